@@ -1,0 +1,184 @@
+package io.factwatch.baseline;
+
+import java.util.BitSet;
+
+/**
+ * Tells an outage from a day that is empty by habit or by chance, the same way for every baseline.
+ *
+ * <p>A run of empty days is judged against the days before the run, so it cannot become its own precedent. Each of its
+ * days adds how surprising it is, which lets a table of two rows a day be empty for a day but not for a fortnight.
+ */
+final class EmptyDays {
+    /** Minus the logarithm of a chance of about one in 20,000. */
+    private static final double OUTAGE_SURPRISE = 10;
+
+    private static final int WEEK = 7;
+    private static final int WEEKS_COMPARED = 8;
+    private static final int WEEKS_TO_FORM_A_HABIT = 4;
+    private static final int GAPS_OF_AN_IRREGULAR_TABLE = 5;
+    private static final int YEAR = 365;
+
+    private final History history;
+    private final double surpriseLimit;
+    private final BitSet empty = new BitSet();
+    private final BitSet outages = new BitSet();
+    /** Outages of a week or more, which say nothing about the habits of a weekday. */
+    private final BitSet blackouts = new BitSet();
+    /** Empty days that belong to the table's week. */
+    private final BitSet habitual = new BitSet();
+    /** For each empty day, the surprise of its run so far. */
+    private final double[] surprises;
+
+    private int longestOrdinaryRun;
+    private int classified;
+
+    EmptyDays(History history) {
+        this.history = history;
+        this.surpriseLimit =
+                OUTAGE_SURPRISE + Math.log(Math.max(1, history.context().comparisons()));
+        this.surprises = new double[history.isTotal() ? history.size() : 0];
+    }
+
+    /** Whether the day is empty and should not be. */
+    boolean isOutage(int index) {
+        if (!history.isEmpty(index)) {
+            return false;
+        }
+        classifyThrough(index);
+        return outages.get(index);
+    }
+
+    /** Whether the day must have rows, whatever it turned out to have. */
+    boolean needsRows(int index) {
+        if (!history.isTotal() || history.isEmpty(index)) {
+            return isOutage(index);
+        }
+        classifyThrough(index);
+        return surpriseOf(index, runStart(index)) > surpriseLimit;
+    }
+
+    private void classifyThrough(int last) {
+        for (; classified <= last; classified++) {
+            int index = classified;
+            int start = runStart(index);
+            if (history.isEmpty(index)) {
+                classify(index, start);
+            } else if (start > 0 && start < index && !blackouts.get(index - 1)) {
+                longestOrdinaryRun = Math.max(longestOrdinaryRun, index - start);
+            }
+        }
+    }
+
+    private void classify(int index, int start) {
+        empty.set(index);
+        if (history.levelStart(index) >= start) {
+            return;
+        }
+        double surprise = surpriseOf(index, start);
+        surprises[index] = surprise + (index > start ? surprises[index - 1] : 0);
+        habitual.set(index, surprise == 0 && !history.isQuiet(index));
+        if (surprise > 0 && surprises[index] > surpriseLimit) {
+            outages.set(index);
+        }
+        if (isBlackout(index, start)) {
+            outages.set(index);
+            blackouts.set(start, index + 1);
+        }
+    }
+
+    private boolean isBlackout(int index, int start) {
+        int firstOutage = outages.nextSetBit(start);
+        if (firstOutage >= 0 && index - firstOutage >= WEEK) {
+            return true;
+        }
+        if (index - start < WEEK) {
+            return false;
+        }
+        // The run may be older than the series that is left of it.
+        return (start == 0 && history.hasFailed(index - 1))
+                || (index - start > WEEK + 3 * longestOrdinaryRun
+                        && history.latest(start, WEEKS_TO_FORM_A_HABIT, day -> !empty.get(day)).length
+                                == WEEKS_TO_FORM_A_HABIT);
+    }
+
+    private int runStart(int index) {
+        return index == 0 ? 0 : empty.previousClearBit(index - 1) + 1;
+    }
+
+    /** Minus the logarithm of the chance that this day is empty, going by the days before {@code start}. */
+    private double surpriseOf(int index, int start) {
+        int weekday = history.weekday(index);
+        int[] same = history.latest(
+                start, WEEKS_COMPARED, day -> history.weekday(day) == weekday && isPrecedent(day, index));
+        int empties = countEmpty(same, same.length);
+        boolean habit = empties == same.length || countEmpty(same, WEEKS_TO_FORM_A_HABIT) == WEEKS_TO_FORM_A_HABIT;
+        if (habit || (history.isQuiet(index) && closesOnQuietDays(index, start))) {
+            return 0;
+        }
+        double[] rows = history.rows(same);
+        double byCounting = isNeverEmpty(start, rows) ? Double.POSITIVE_INFINITY : Statistics.mean(rows);
+        if (same.length < 2) {
+            return Math.min(byCounting, surpriseLimit / 2);
+        }
+        if (empties > WEEKS_TO_FORM_A_HABIT || (empties > 0 && empty.get(same[same.length - 1]) && empties > 1)) {
+            return Math.min(byCounting, -Math.log((double) empties / same.length));
+        }
+        return Math.min(byCounting, surpriseAmongGaps(start));
+    }
+
+    private boolean isPrecedent(int day, int judged) {
+        boolean oldLevel = day < history.levelStart(judged) && empty.get(day) && !habitual.get(day);
+        return !blackouts.get(day) && !oldLevel && !history.isQuiet(day);
+    }
+
+    /** A small table counts as never empty once it has shown as much, or when its count does not vary at all. */
+    private boolean isNeverEmpty(int start, double[] sameWeekdays) {
+        boolean constant =
+                sameWeekdays.length >= WEEKS_TO_FORM_A_HABIT && Statistics.standardDeviation(sameWeekdays) == 0;
+        int lastEmpty = empty.previousSetBit(start - 1);
+        return constant || (lastEmpty < 0 ? start >= WEEKS_TO_FORM_A_HABIT * WEEK : start - lastEmpty > YEAR);
+    }
+
+    /** A table that is loaded in bursts skips days whatever its size. */
+    private double surpriseAmongGaps(int start) {
+        int from = Math.max(1, start - WEEKS_COMPARED * WEEK);
+        int gaps = 0;
+        int skipped = 0;
+        for (int day = empty.nextSetBit(from); day >= 0 && day < start; day = empty.nextSetBit(day + 1)) {
+            if (!habitual.get(day) && !blackouts.get(day) && !history.isQuiet(day)) {
+                skipped++;
+                gaps += empty.get(day - 1) && !habitual.get(day - 1) ? 0 : 1;
+            }
+        }
+        return gaps < GAPS_OF_AN_IRREGULAR_TABLE
+                ? Double.POSITIVE_INFINITY
+                : -Math.log((double) skipped / (start - from));
+    }
+
+    /** True of a table that closes every week, that was empty on most quiet days, or on this one last time. */
+    private boolean closesOnQuietDays(int index, int start) {
+        int lastHabitual = habitual.previousSetBit(index - 1);
+        if (lastHabitual >= WEEK && index - lastHabitual <= WEEK && habitual.get(lastHabitual - WEEK)) {
+            return true;
+        }
+        int[] quiet = history.latest(start, 2 * WEEKS_COMPARED, day -> history.isQuiet(day) && !blackouts.get(day));
+        int empties = countEmpty(quiet, quiet.length);
+        if (empties >= 2 && 2 * empties > quiet.length) {
+            return true;
+        }
+        for (int day : quiet) {
+            if (index - day > YEAR / 2 && history.quietReason(day).equals(history.quietReason(index))) {
+                return empty.get(day);
+            }
+        }
+        return false;
+    }
+
+    private int countEmpty(int[] days, int newest) {
+        int count = 0;
+        for (int i = 0; i < Math.min(newest, days.length); i++) {
+            count += empty.get(days[i]) ? 1 : 0;
+        }
+        return count;
+    }
+}

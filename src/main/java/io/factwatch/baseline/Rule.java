@@ -1,0 +1,164 @@
+package io.factwatch.baseline;
+
+import io.factwatch.baseline.Judgement.Outcome;
+import java.time.LocalDate;
+import java.util.NavigableMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a figure is judged: a baseline, hard limits, or both.
+ *
+ * @param direction which departures from the baseline alert
+ * @param minWidth the least half-width of the baseline's band, in the figure's own units
+ * @param min an inclusive floor that holds on every day, quiet or not, with or without history
+ * @param max an inclusive ceiling, likewise
+ */
+public record Rule(
+        Baseline baseline,
+        Direction direction,
+        double minWidth,
+        @Nullable Double min,
+        @Nullable Double max) {
+
+    /** A relative difference this small comes from floating-point arithmetic and not from the data. */
+    static final double ROUNDING = 1e-12;
+
+    private static final double OPEN = Double.POSITIVE_INFINITY;
+
+    /**
+     * How many days before a judged day can matter. It is three years for any baseline, because each reaches back past
+     * an outage to the days before it.
+     */
+    public int lookbackDays() {
+        return baseline instanceof Fixed ? 0 : History.REACH_DAYS;
+    }
+
+    /**
+     * Judges each of {@code days} against the days before it.
+     *
+     * @throws IllegalArgumentException if one of them is not a point of the series
+     */
+    public NavigableMap<LocalDate, Judgement> judge(Series series, SortedSet<LocalDate> days, Context context) {
+        History history = new History(series, context);
+        EmptyDays emptyDays = new EmptyDays(history);
+        Forecast forecast = forecast(history, emptyDays);
+        NavigableMap<LocalDate, Judgement> judgements = new TreeMap<>();
+        for (LocalDate day : days) {
+            int index = history.indexOf(day.toEpochDay());
+            if (index < 0) {
+                throw new IllegalArgumentException("The series has no figure for " + day);
+            }
+            Band band = forecast.bandAt(index);
+            if (!(baseline instanceof Fixed)) {
+                band = directed(allowingForEmptyAndQuiet(band, history, emptyDays, index));
+            }
+            Judgement judgement = withinLimits(band, history.figure(), history.value(index));
+            if (judgement.failed() && context.alerting().contains(day)) {
+                history.markFailed(index);
+            }
+            judgements.put(day, judgement);
+        }
+        return judgements;
+    }
+
+    private Forecast forecast(History history, EmptyDays emptyDays) {
+        if (baseline instanceof SameWeekday sameWeekday) {
+            return WindowForecast.of(sameWeekday, history, emptyDays, minWidth);
+        }
+        if (baseline instanceof RecentMedian recentMedian) {
+            return WindowForecast.of(recentMedian, history, emptyDays, minWidth);
+        }
+        if (baseline instanceof Mad mad) {
+            return WindowForecast.of(mad, history, emptyDays, minWidth);
+        }
+        if (baseline instanceof Auto) {
+            return history.figure() == Figure.SHARE
+                    ? WindowForecast.of(new Mad(28, 6), history, emptyDays, minWidth)
+                    : WindowForecast.of(
+                            new SameWeekday(4, Center.MEDIAN, new Width.Tolerance(0.25, 0.25)),
+                            history,
+                            emptyDays,
+                            minWidth);
+        }
+        Band limitsOnly = Band.unknown(min == null ? "the ceiling" : max == null ? "the floor" : "the limits");
+        return index -> limitsOnly;
+    }
+
+    private static Band allowingForEmptyAndQuiet(Band learned, History history, EmptyDays emptyDays, int index) {
+        Double expected = learned.expected();
+        Band band = learned;
+        // A total of negative amounts, such as refunds, dips upward.
+        boolean negative = history.isTotal() && expected != null && expected < 0;
+        if (history.isQuiet(index) && expected != null) {
+            band = (negative ? band.between(band.lower(), OPEN) : band.between(-OPEN, band.upper()))
+                    .noting("It is a quiet day (" + history.quietReason(index).orElseThrow() + ").");
+        }
+        if (history.figure() == Figure.COUNT && emptyDays.needsRows(index)) {
+            return band.between(Math.max(band.lower(), 1), Math.max(band.upper(), 1));
+        }
+        if (emptyDays.isOutage(index)) {
+            return negative
+                    ? band.between(band.lower(), Math.min(band.upper(), -Double.MIN_NORMAL))
+                    : band.between(
+                            Math.max(band.lower(), Double.MIN_NORMAL), Math.max(band.upper(), Double.MIN_NORMAL));
+        }
+        return history.isEmpty(index) && !band.holds(0)
+                ? band.covering(0, 0).noting("The table has a habit of being empty on days like this.")
+                : band;
+    }
+
+    private Band directed(Band band) {
+        return switch (direction) {
+            case BOTH -> band;
+            case UP -> band.between(-OPEN, band.upper());
+            case DOWN -> band.between(band.lower(), OPEN);
+        };
+    }
+
+    private Judgement withinLimits(Band band, Figure figure, double observed) {
+        double floor = min == null ? -OPEN : min;
+        double ceiling = max == null ? OPEN : max;
+        // A band that lies wholly beyond a limit was learned from broken days, and must not fail their repair.
+        double lower = band.lower() > ceiling ? floor : Math.max(floor, possible(band.lower(), figure, observed));
+        double upper = band.upper() < floor ? ceiling : Math.min(ceiling, possible(band.upper(), figure, observed));
+        Outcome outcome;
+        if (observed < lower || (Double.isNaN(observed) && upper == OPEN && lower > -OPEN)) {
+            outcome = Outcome.TOO_LOW;
+        } else if (observed > upper || (Double.isNaN(observed) && upper < OPEN)) {
+            outcome = Outcome.TOO_HIGH;
+        } else {
+            boolean judged = band.expected() != null || baseline instanceof Fixed;
+            outcome = judged ? Outcome.WITHIN : Outcome.NOT_ENOUGH_HISTORY;
+        }
+        String comparison = band.comparison();
+        Double expected = band.expected();
+        if (observed < floor || observed > ceiling) {
+            comparison = observed < floor ? "the floor" : "the ceiling";
+            expected = observed < floor ? floor : ceiling;
+        } else if (expected == null && observed == 0 && !band.holds(0)) {
+            comparison = "a table that has had rows on such days";
+        }
+        return new Judgement(outcome, observed, expected, finite(lower), finite(upper), comparison, band.note());
+    }
+
+    /** A learned bound, kept to what the figure can be, and inclusive in spite of rounding. */
+    private static double possible(double bound, Figure figure, double observed) {
+        if (Double.isInfinite(bound)) {
+            return bound;
+        }
+        if (Math.abs(bound - observed) <= Math.abs(bound) * ROUNDING) {
+            return observed;
+        }
+        return switch (figure) {
+            case COUNT -> Math.max(0, bound);
+            case SHARE -> Math.min(1, Math.max(0, bound));
+            case SUM, LEVEL -> bound;
+        };
+    }
+
+    private static @Nullable Double finite(double bound) {
+        return Double.isFinite(bound) ? bound : null;
+    }
+}

@@ -1,0 +1,8 @@
+package io.factwatch.baseline;
+
+/** How readily a learned baseline alerts. */
+public enum Sensitivity {
+    LOW,
+    MEDIUM,
+    HIGH
+}
