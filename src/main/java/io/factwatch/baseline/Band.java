@@ -1,5 +1,6 @@
 package io.factwatch.baseline;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What a baseline expects of one day, before direction and hard limits. An open side is infinite. */
@@ -13,6 +14,11 @@ record Band(
     /** No expectation at all; {@code why} says what is missing. */
     static Band unknown(String why) {
         return new Band(null, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, why, null);
+    }
+
+    /** The expected value of a band that has one. */
+    double center() {
+        return Objects.requireNonNull(expected);
     }
 
     boolean holds(double value) {

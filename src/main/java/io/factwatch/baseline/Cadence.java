@@ -1,5 +1,6 @@
 package io.factwatch.baseline;
 
+import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -129,9 +130,12 @@ public final class Cadence {
             }
         }
         silences.sort(null);
-        return silences.isEmpty() || usual.compareTo(WEEK) > 0
-                ? Duration.ZERO
-                : silences.get((silences.size() - 1) / 2);
+        // One earlier week cannot tell a habit from a missed load, except where a weekend would explain it.
+        boolean midweek = load.atZone(zone).getDayOfWeek().compareTo(DayOfWeek.FRIDAY) < 0;
+        if (silences.size() < (midweek && period.equals(WEEK) ? 2 : 1) || usual.compareTo(WEEK) > 0) {
+            return Duration.ZERO;
+        }
+        return silences.get((silences.size() - 1) / 2);
     }
 
     private boolean isQuiet(Instant instant) {

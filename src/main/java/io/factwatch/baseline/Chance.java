@@ -8,6 +8,10 @@ import java.util.function.DoubleUnaryOperator;
  */
 final class Chance {
     private static final int BISECTIONS = 12;
+    /** Up to this many rows a day, a band covers counting noise. */
+    private static final double SMALL_TABLE = 60;
+    /** From this many rows a day, a band is exactly as wide as its rule says. */
+    private static final double LARGE_TABLE = 90;
 
     private Chance() {}
 
@@ -16,8 +20,23 @@ final class Chance {
         return Math.sqrt(alone * alone + 2 * Math.log(Math.max(1, comparisons)));
     }
 
-    /** Widens a total's band to what counting explains where {@code rows} arrive on average. */
-    static Band coverCounting(Band band, double rows, double valuePerRow, double deviations) {
+    /** Student's t in closed form: the deviations needed when the spread is itself an estimate. */
+    static double withEstimatedSpread(double deviations, double freedom) {
+        return Math.sqrt(freedom * Math.expm1(deviations * deviations / freedom));
+    }
+
+    /** How much of its counting noise a table is allowed: all of it when small, and none when large. */
+    static double countingWeight(double rows) {
+        return Math.max(0, Math.min(1, (LARGE_TABLE - rows) / (LARGE_TABLE - SMALL_TABLE)));
+    }
+
+    /** Widens the band of a small table's count or sum to what counting explains where {@code rows} arrive a day. */
+    static Band coverCounting(Band band, Figure figure, double rows, double fullDeviations) {
+        double deviations = fullDeviations * countingWeight(rows);
+        if (deviations == 0 || (figure != Figure.COUNT && rows <= 0)) {
+            return band;
+        }
+        double valuePerRow = figure == Figure.COUNT ? 1 : band.center() / rows;
         double mean = Math.max(rows, 0.5);
         DoubleUnaryOperator surprise = count -> divergence(count, mean);
         double fewest = valuePerRow * limit(mean, Math.max(0, mean - reach(mean, deviations)), deviations, surprise);
@@ -41,7 +60,7 @@ final class Chance {
         // The earlier days are a sample too, which makes today's rows worth fewer.
         double worth = rows * seen / (rows + seen);
         double reach = reach(worth * share * (1 - share), deviations) / worth;
-        double center = band.expected() == null ? share : band.expected();
+        double center = band.center();
         // Over many rows, the gap between the pooled share and the expected one is an incident and not chance.
         double pooled = Math.abs(share - center) <= reach ? share : Math.min(Math.max(center, 1e-9), 1 - 1e-9);
         DoubleUnaryOperator surprise = value -> worth * (divergence(value, pooled) + divergence(1 - value, 1 - pooled));

@@ -1,6 +1,9 @@
 package io.factwatch.baseline;
 
+import java.time.DayOfWeek;
+import java.time.LocalDate;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /**
  * Tells an outage from a day that is empty by habit or by chance, the same way for every baseline.
@@ -16,6 +19,8 @@ final class EmptyDays {
     private static final int WEEKS_COMPARED = 8;
     private static final int WEEKS_TO_FORM_A_HABIT = 4;
     private static final int GAPS_OF_AN_IRREGULAR_TABLE = 5;
+    private static final int MONTHS_TO_FORM_A_HABIT = 3;
+    private static final int LONGEST_MONTH = 31;
     private static final int YEAR = 365;
 
     private final History history;
@@ -26,6 +31,8 @@ final class EmptyDays {
     private final BitSet blackouts = new BitSet();
     /** Empty days that belong to the table's week. */
     private final BitSet habitual = new BitSet();
+    /** Empty days of a weekday that has hardly been seen, and not seen empty. */
+    private final BitSet unprecedented = new BitSet();
     /** For each empty day, the surprise of its run so far. */
     private final double[] surprises;
 
@@ -46,6 +53,17 @@ final class EmptyDays {
         }
         classifyThrough(index);
         return outages.get(index);
+    }
+
+    /** Whether the day is empty and earlier days show that it may be. */
+    boolean isExplained(int index) {
+        return history.isEmpty(index) && !isOutage(index) && !unprecedented.get(index);
+    }
+
+    /** Whether the day is empty as its weekday always is. */
+    boolean isHabit(int index) {
+        classifyThrough(index);
+        return habitual.get(index) && !outages.get(index);
     }
 
     /** Whether the day must have rows, whatever it turned out to have. */
@@ -75,8 +93,10 @@ final class EmptyDays {
             return;
         }
         double surprise = surpriseOf(index, start);
+        int[] same = sameWeekdays(index, start);
+        unprecedented.set(index, same.length < 2 && countEmpty(same, 1) == 0 && !isClosure(index, start));
         surprises[index] = surprise + (index > start ? surprises[index - 1] : 0);
-        habitual.set(index, surprise == 0 && !history.isQuiet(index));
+        habitual.set(index, surprise == 0 && !history.isQuiet(index) && !isClosure(index, start));
         if (surprise > 0 && surprises[index] > surpriseLimit) {
             outages.set(index);
         }
@@ -96,9 +116,12 @@ final class EmptyDays {
         }
         // The run may be older than the series that is left of it.
         return (start == 0 && history.hasFailed(index - 1))
-                || (index - start > WEEK + 3 * longestOrdinaryRun
-                        && history.latest(start, WEEKS_TO_FORM_A_HABIT, day -> !empty.get(day)).length
-                                == WEEKS_TO_FORM_A_HABIT);
+                || (index - start > WEEK + 3 * longestOrdinaryRun && daysWithRows(0, start) >= WEEKS_TO_FORM_A_HABIT);
+    }
+
+    private int daysWithRows(int from, int to) {
+        int first = Math.max(0, from);
+        return to - first - empty.get(first, to).cardinality();
     }
 
     private int runStart(int index) {
@@ -107,28 +130,61 @@ final class EmptyDays {
 
     /** Minus the logarithm of the chance that this day is empty, going by the days before {@code start}. */
     private double surpriseOf(int index, int start) {
-        int weekday = history.weekday(index);
-        int[] same = history.latest(
-                start, WEEKS_COMPARED, day -> history.weekday(day) == weekday && isPrecedent(day, index));
+        if (isMonthlyLoad(index)) {
+            return Double.POSITIVE_INFINITY;
+        }
+        int[] same = sameWeekdays(index, start);
         int empties = countEmpty(same, same.length);
         boolean habit = empties == same.length || countEmpty(same, WEEKS_TO_FORM_A_HABIT) == WEEKS_TO_FORM_A_HABIT;
-        if (habit || (history.isQuiet(index) && closesOnQuietDays(index, start))) {
+        if (habit || isClosure(index, start)) {
             return 0;
         }
         double[] rows = history.rows(same);
         double byCounting = isNeverEmpty(start, rows) ? Double.POSITIVE_INFINITY : Statistics.mean(rows);
         if (same.length < 2) {
-            return Math.min(byCounting, surpriseLimit / 2);
+            // One or two loads say nothing about when the next is due.
+            boolean established = daysWithRows(0, start) > 2;
+            return established ? Math.min(byCounting, surpriseLimit / 2) : Double.MIN_NORMAL;
         }
-        if (empties > WEEKS_TO_FORM_A_HABIT || (empties > 0 && empty.get(same[same.length - 1]) && empties > 1)) {
+        // A weekday that has rows only some weeks, such as every other Saturday, or in a table loaded monthly.
+        boolean rareLoads = empties > 0
+                && start > WEEKS_COMPARED
+                && daysWithRows(start - YEAR, start) * WEEKS_COMPARED < Math.min(start, YEAR);
+        if (empties > WEEKS_TO_FORM_A_HABIT || isOnAndOff(same) || rareLoads) {
             return Math.min(byCounting, -Math.log((double) empties / same.length));
         }
         return Math.min(byCounting, surpriseAmongGaps(start));
     }
 
-    private boolean isPrecedent(int day, int judged) {
-        boolean oldLevel = day < history.levelStart(judged) && empty.get(day) && !habitual.get(day);
-        return !blackouts.get(day) && !oldLevel && !history.isQuiet(day);
+    private int[] sameWeekdays(int index, int start) {
+        int weekday = history.weekday(index);
+        return history.latest(
+                start,
+                WEEKS_COMPARED,
+                day -> history.weekday(day) == weekday && !blackouts.get(day) && !history.isQuiet(day));
+    }
+
+    /** Whether a weekday was often empty, and long ago too, unlike one whose outage began at some point. */
+    private boolean isOnAndOff(int[] same) {
+        int all = countEmpty(same, same.length);
+        int newer = countEmpty(same, same.length / 2);
+        return all > newer && (newer >= 2 || 2 * all > same.length);
+    }
+
+    /** A working day on whose date a table that is otherwise empty had rows in each of the last months. */
+    private boolean isMonthlyLoad(int index) {
+        int from = index - MONTHS_TO_FORM_A_HABIT * LONGEST_MONTH;
+        if (from < 0 || daysWithRows(from, index) > MONTHS_TO_FORM_A_HABIT + 1) {
+            return false;
+        }
+        LocalDate day = history.day(index);
+        int monthEnd = day.getDayOfMonth() == day.lengthOfMonth() ? 1 : 0;
+        return day.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) < 0
+                && !history.isQuiet(index)
+                && IntStream.rangeClosed(1, MONTHS_TO_FORM_A_HABIT)
+                        .map(months -> history.indexOf(
+                                day.plusDays(monthEnd).minusMonths(months).toEpochDay() - monthEnd))
+                        .allMatch(earlier -> earlier >= 0 && !empty.get(earlier));
     }
 
     /** A small table counts as never empty once it has shown as much, or when its count does not vary at all. */
@@ -153,6 +209,18 @@ final class EmptyDays {
         return gaps < GAPS_OF_AN_IRREGULAR_TABLE
                 ? Double.POSITIVE_INFINITY
                 : -Math.log((double) skipped / (start - from));
+    }
+
+    /** A quiet day on which the table is known to close, or a day of such a closure on the eve of another. */
+    private boolean isClosure(int index, int start) {
+        boolean bridge = index > start
+                && surprises[index - 1] == 0
+                && history.context()
+                        .quietDays()
+                        .reason(history.day(index).plusDays(1))
+                        .isPresent()
+                && IntStream.range(start, index).anyMatch(history::isQuiet);
+        return bridge || (history.isQuiet(index) && closesOnQuietDays(index, start));
     }
 
     /** True of a table that closes every week, that was empty on most quiet days, or on this one last time. */

@@ -25,6 +25,9 @@ import java.util.function.BinaryOperator;
 /** Public holidays as quiet days, from the Jollyday library. A country's calendar is read when first asked. */
 public final class Holidays {
     private static final Map<String, QuietDays> BY_CODE = new ConcurrentHashMap<>();
+    /** The days that all of Britain shares leave out Easter Monday and August, when nine in ten Britons are off. */
+    private static final Map<String, String> USUAL_SUBDIVISIONS = Map.of("GB", "GB-ENG");
+
     private static final int FIRST_YEAR = 1900;
     private static final int LAST_YEAR = 2200;
     private static final int YEARS_AROUND = 3;
@@ -53,12 +56,15 @@ public final class Holidays {
     }
 
     private static QuietDays load(String code) {
-        String[] parts = code.toLowerCase(Locale.ROOT).split("-", 2);
+        String[] parts = USUAL_SUBDIVISIONS
+                .getOrDefault(code, code)
+                .toLowerCase(Locale.ROOT)
+                .split("-", 2);
         if (!countries().contains(parts[0].toUpperCase(Locale.ROOT))) {
             throw new IllegalArgumentException("No holidays are known for " + code + "; use one of " + countries());
         }
         String[] subdivision = Arrays.copyOfRange(parts, 1, parts.length);
-        if (subdivision.length > 0) {
+        if (code.contains("-")) {
             Set<String> known = new TreeSet<>();
             for (String child :
                     manager(parts[0]).getCalendarHierarchy().getChildren().keySet()) {

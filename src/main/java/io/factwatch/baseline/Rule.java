@@ -73,14 +73,10 @@ public record Rule(
         if (baseline instanceof Mad mad) {
             return WindowForecast.of(mad, history, emptyDays, minWidth);
         }
-        if (baseline instanceof Auto) {
+        if (baseline instanceof Auto auto) {
             return history.figure() == Figure.SHARE
-                    ? WindowForecast.of(new Mad(28, 6), history, emptyDays, minWidth)
-                    : WindowForecast.of(
-                            new SameWeekday(4, Center.MEDIAN, new Width.Tolerance(0.25, 0.25)),
-                            history,
-                            emptyDays,
-                            minWidth);
+                    ? new LearnedShare(auto, history, minWidth)
+                    : new LearnedForecast(auto, history, emptyDays, minWidth);
         }
         Band limitsOnly = Band.unknown(min == null ? "the ceiling" : max == null ? "the floor" : "the limits");
         return index -> limitsOnly;
@@ -104,7 +100,7 @@ public record Rule(
                     : band.between(
                             Math.max(band.lower(), Double.MIN_NORMAL), Math.max(band.upper(), Double.MIN_NORMAL));
         }
-        return history.isEmpty(index) && !band.holds(0)
+        return emptyDays.isExplained(index) && !band.holds(0)
                 ? band.covering(0, 0).noting("The table has a habit of being empty on days like this.")
                 : band;
     }

@@ -15,6 +15,13 @@ final class Statistics {
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
+    /** The value below which {@code share} of the first {@code count} values lie. */
+    static double quantileOfSorted(double[] sorted, int count, double share) {
+        double position = share * (count - 1);
+        int below = (int) position;
+        return sorted[below] + (position - below) * (sorted[Math.min(below + 1, count - 1)] - sorted[below]);
+    }
+
     static double mean(double[] values) {
         double sum = 0;
         for (double value : values) {

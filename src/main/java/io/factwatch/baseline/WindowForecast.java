@@ -6,12 +6,11 @@ import java.util.function.IntPredicate;
 /** The baselines that summarise a window of earlier days: same-weekday, recent-median and mad. */
 final class WindowForecast implements Forecast {
     private static final double CHANCE_DEVIATIONS = 3.75;
-    /** Up to this many rows a day, the band covers counting noise. */
-    private static final double SMALL_TABLE = 60;
-    /** From this many rows a day, the width is exactly the one asked for. */
-    private static final double LARGE_TABLE = 90;
     /** Stands in for the spread of a history that has none, as a fraction of the expected value. */
     private static final double FLAT_HISTORY_WIDTH = 0.01;
+
+    /** With fewer days, one incident moves the median. */
+    private static final int FEWEST_FOR_A_MEDIAN = 3;
 
     private static final int DAYS_TO_MEASURE_A_LEVEL = 7;
 
@@ -20,9 +19,10 @@ final class WindowForecast implements Forecast {
         Band around(Band point, double expected, double[] values);
     }
 
-    private record Window(boolean sameWeekday, int size, Center center) {
-        int fewest() {
-            return Math.max(1, Math.min(size, sameWeekday ? 2 : 3));
+    /** Up to {@code size} days are compared with, and never fewer than {@code fewest}. */
+    private record Window(boolean sameWeekday, int size, int fewest, Center center) {
+        Window {
+            fewest = Math.max(1, Math.min(size, fewest));
         }
     }
 
@@ -44,12 +44,13 @@ final class WindowForecast implements Forecast {
     }
 
     static Forecast of(SameWeekday baseline, History history, EmptyDays emptyDays, double minWidth) {
-        Window window = new Window(true, baseline.weeks(), baseline.center());
+        Window window = new Window(true, baseline.weeks(), 2, baseline.center());
         return new WindowForecast(history, emptyDays, window, spreadOf(baseline.width(), minWidth), minWidth);
     }
 
     static Forecast of(RecentMedian baseline, History history, EmptyDays emptyDays, double minWidth) {
-        Window window = new Window(false, baseline.days(), Center.MEDIAN);
+        int fewest = baseline.width() instanceof Width.Tolerance ? 2 : FEWEST_FOR_A_MEDIAN;
+        Window window = new Window(false, baseline.days(), fewest, Center.MEDIAN);
         return new WindowForecast(history, emptyDays, window, spreadOf(baseline.width(), minWidth), minWidth);
     }
 
@@ -57,7 +58,11 @@ final class WindowForecast implements Forecast {
         Spread spread = (point, expected, values) -> point.atLeast(
                 orIfFlat(baseline.multiple() * Statistics.robustDeviation(values, expected), expected, minWidth));
         return new WindowForecast(
-                history, emptyDays, new Window(false, baseline.days(), Center.MEDIAN), spread, minWidth);
+                history,
+                emptyDays,
+                new Window(false, baseline.days(), FEWEST_FOR_A_MEDIAN, Center.MEDIAN),
+                spread,
+                minWidth);
     }
 
     private static Spread spreadOf(Width width, double minWidth) {
@@ -80,8 +85,11 @@ final class WindowForecast implements Forecast {
         int levelStart = history.levelStart(index);
         int skip = (window.size() + 1) / 2;
         int[] earlier = history.latest(index, window.size() + skip, comparableWith(index, levelStart));
+        if (levelStart >= 0 && earlier.length < Math.min(window.size(), FEWEST_FOR_A_MEDIAN)) {
+            return soonAfterNewLevel(index, levelStart);
+        }
         if (earlier.length < window.fewest()) {
-            return levelStart >= 0 ? soonAfterNewLevel(index, levelStart) : notEnough(index, earlier.length);
+            return notEnough(index, earlier.length);
         }
         int[] days = Arrays.copyOf(earlier, Math.min(earlier.length, window.size()));
         Band band = bandFrom(index, days, history.values(days), comparison(index, days.length));
@@ -145,19 +153,11 @@ final class WindowForecast implements Forecast {
         Band point = new Band(expected, expected, expected, comparison, null);
         Band band = spread.around(point, expected, values).atLeast(minWidth);
         return switch (history.figure()) {
-            case COUNT -> coverCounting(band, expected, 1);
-            case SUM -> {
-                double rows = Statistics.median(history.rows(days));
-                yield rows > 0 ? coverCounting(band, rows, expected / rows) : band;
-            }
+            case COUNT -> Chance.coverCounting(band, Figure.COUNT, expected, chanceDeviations);
+            case SUM -> Chance.coverCounting(band, Figure.SUM, Statistics.median(history.rows(days)), chanceDeviations);
             case SHARE -> Chance.coverSampling(band, history, days, index, chanceDeviations);
             case LEVEL -> band;
         };
-    }
-
-    private Band coverCounting(Band band, double rows, double valuePerRow) {
-        double weight = Math.min(1, (LARGE_TABLE - rows) / (LARGE_TABLE - SMALL_TABLE));
-        return weight <= 0 ? band : Chance.coverCounting(band, rows, valuePerRow, weight * chanceDeviations);
     }
 
     private double centerOf(double[] values) {

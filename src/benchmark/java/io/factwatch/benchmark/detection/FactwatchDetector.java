@@ -1,0 +1,39 @@
+package io.factwatch.benchmark.detection;
+
+import io.factwatch.baseline.Baseline;
+import io.factwatch.baseline.Context;
+import io.factwatch.baseline.Direction;
+import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.Holidays;
+import io.factwatch.baseline.Rule;
+import io.factwatch.baseline.Series;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** A volume check as a run applies it, told nothing about the series but its country. */
+record FactwatchDetector(String setting, Baseline baseline) implements Detector {
+    @Override
+    public BitSet alerts(DailyCounts counts) {
+        List<Series.Point> points = new ArrayList<>();
+        SortedSet<LocalDate> judged = new TreeSet<>();
+        for (int index = 0; index < counts.rows().length; index++) {
+            points.add(new Series.Point(counts.day(index), counts.rows()[index], counts.rows()[index]));
+            if (index >= DailyCounts.WARM_UP_DAYS) {
+                judged.add(counts.day(index));
+            }
+        }
+        Context context = new Context(Holidays.of(counts.country()), Set.of(), Set.of(), null, judged, 1);
+        BitSet alerts = new BitSet();
+        new Rule(baseline, Direction.BOTH, 0, null, null)
+                .judge(new Series(Figure.COUNT, points), judged, context)
+                .forEach((day, judgement) ->
+                        alerts.set((int) ChronoUnit.DAYS.between(counts.firstDay(), day), judgement.failed()));
+        return alerts;
+    }
+}

@@ -1,0 +1,186 @@
+package io.factwatch.baseline;
+
+import static io.factwatch.baseline.Judgement.Outcome.TOO_LOW;
+import static io.factwatch.baseline.Scenario.AUTO;
+import static io.factwatch.baseline.Scenario.SAME_WEEKDAY;
+import static io.factwatch.baseline.Scenario.counts;
+import static io.factwatch.baseline.Scenario.date;
+import static io.factwatch.baseline.Scenario.isWeekend;
+import static io.factwatch.baseline.Scenario.number;
+import static io.factwatch.baseline.Scenario.range;
+import static io.factwatch.baseline.Scenario.rule;
+import static io.factwatch.baseline.Scenario.shop;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.Map;
+import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AutoTest {
+    private static final Rule RULE = rule(AUTO);
+    private final Random random = new Random(11);
+
+    private double noise(double size) {
+        return 1 + size * random.nextGaussian();
+    }
+
+    @Test
+    void findsAWeeklyRhythmOrItsAbsence() {
+        assertThat(counts(99, day -> shop(day, random)).last(RULE).comparison())
+                .isEqualTo("the usual Monday at the recent level");
+        assertThat(counts(99, day -> 5000 * noise(0.05)).last(RULE).comparison())
+                .isEqualTo("the usual day at the recent level");
+    }
+
+    @Test
+    void catchesALossThatAQuarterEitherWayLetsThrough() {
+        Scenario scenario = counts(99, day -> shop(day, random) * (day == 98 ? 0.82 : 1));
+        assertThat(scenario.failures(RULE, 0)).containsExactly(98);
+        assertThat(scenario.failures(rule(SAME_WEEKDAY), 0)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {-0.01, 0.003, 0.02})
+    void followsATrend(double dailyGrowth) {
+        Scenario scenario =
+                counts(200, day -> shop(day, random) * Math.exp(dailyGrowth * day) * (day == 190 ? 0.7 : 1));
+        assertThat(scenario.failures(RULE, 28)).containsExactly(190);
+    }
+
+    @Test
+    void pastIncidentsNeitherMoveNorWidenTheBand() {
+        double[] rows =
+                IntStream.range(0, 120).mapToDouble(day -> shop(day, random)).toArray();
+        Judgement clean = counts(120, day -> rows[day]).last(RULE);
+        Scenario hit = counts(120, day -> rows[day] * (day == 90 ? 3 : day >= 114 && day < 119 ? 0.4 : 1));
+        assertThat(hit.failures(RULE, 0)).containsExactly(90, 114, 115, 116, 117, 118);
+        assertThat(hit.last(RULE).lower()).isCloseTo(clean.lower(), withinPercentage(3));
+        assertThat(hit.last(RULE).upper()).isCloseTo(clean.upper(), withinPercentage(3));
+    }
+
+    @Test
+    void theRepairOfAnAdoptedFallDoesNotAlert() {
+        assertThat(counts(160, day -> shop(day, random) * (day >= 100 && day < 120 ? 0.5 : 1))
+                        .failures(RULE, 0))
+                .isEqualTo(range(100, 107));
+    }
+
+    @Test
+    void adoptsANewLevelOfOneWeekday() {
+        Scenario scenario = counts(200, day -> shop(day, random) * (day >= 100 && day % 7 == 5 ? 2 : 1));
+        assertThat(scenario.failures(RULE, 0)).containsExactly(103, 110, 117);
+        assertThat(scenario.on(124, RULE).note()).contains("new level");
+    }
+
+    @Test
+    void learnsMonthEndAndThenMissesIt() {
+        int missed = number("2023-11-30");
+        Scenario scenario =
+                counts(365, day -> shop(day, random) * (date(day + 1).getDayOfMonth() == 1 && day != missed ? 2 : 1));
+        assertThat(scenario.failures(RULE, number("2023-03-01"))).containsExactly(missed);
+        assertThat(scenario.on(missed, RULE).comparison()).isEqualTo("the usual last day of a month");
+    }
+
+    @Test
+    void learnsTheLastWorkingDayOfAMonth() {
+        IntPredicate closing = day -> !isWeekend(day)
+                && date(day + (day % 7 == 4 ? 3 : 1)).getMonth() != date(day).getMonth();
+        assertThat(counts(500, day -> shop(day, random) * (closing.test(day) ? 2 : 1))
+                        .failures(RULE, number("2023-03-01")))
+                .isEmpty();
+    }
+
+    @Test
+    void learnsATableThatIsLoadedOnceAMonth() {
+        int missed = number("2023-08-01");
+        assertThat(counts(missed + 1, day -> date(day).getDayOfMonth() == 1 && day != missed ? 9000 : 0)
+                        .last(RULE)
+                        .outcome())
+                .isEqualTo(TOO_LOW);
+        for (int date : new int[] {1, 2, 15}) {
+            assertThat(counts(500, day -> date(day).getDayOfMonth() == date ? 9000 * noise(0.02) : 0)
+                            .failures(RULE, 160))
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void allowsForTheDaysAroundAHolidayAndRemembersThem() {
+        Map<String, Double> factors = Map.of(
+                "2023-11-23",
+                0.4,
+                "2023-11-24",
+                0.7,
+                "2023-11-27",
+                1.8,
+                "2024-11-28",
+                0.4,
+                "2024-11-29",
+                0.7,
+                "2024-12-02",
+                1.8);
+        Scenario scenario = counts(
+                710, day -> shop(day, random) * factors.getOrDefault(date(day).toString(), 1.0));
+        assertThat(scenario.quiet(Holidays.of("US")).failures(RULE, 0)).containsExactly(number("2023-11-27"));
+        assertThat(scenario.on(number("2023-11-24"), RULE).comparison()).endsWith("allowing for Thanksgiving Day");
+    }
+
+    @Test
+    void judgesAFigureOfEitherSign() {
+        assertThat(Scenario.of(Figure.LEVEL, 150, 0, day -> day == 120 ? -900 : 100 * random.nextGaussian())
+                        .failures(RULE, 60))
+                .contains(120)
+                .hasSizeLessThanOrEqualTo(2);
+    }
+
+    @Test
+    void sensitivityOrdersTheBands() {
+        Scenario scenario = counts(99, day -> shop(day, random));
+        assertThat(Stream.of(Sensitivity.values())
+                        .map(level -> scenario.last(rule(new Auto(level))).lower()))
+                .isSorted()
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aCleanTableOf200ColumnsRaisesAtMostOneFalseAlertAQuarter() {
+        int quarters = 8;
+        int days = 60 + 91 * quarters;
+        int alerts = counts(days, day -> shop(day, random) * noise(0.06))
+                .failures(RULE, 60)
+                .size();
+        Rule nullShare = new Rule(AUTO, Direction.BOTH, 0.02, null, null);
+        for (int column = 0; column < 200; column++) {
+            double rows = column % 2 == 0 ? 300 : 12_000;
+            double share = column % 5 == 0 ? 0 : 0.02 + 0.5 * random.nextDouble();
+            double drift = column % 3 * 0.05;
+            Scenario shares = Scenario.of(
+                    Figure.SHARE,
+                    days,
+                    rows,
+                    day -> Math.max(
+                            0, share * noise(drift) + Math.sqrt(share * (1 - share) / rows) * random.nextGaussian()));
+            alerts += shares.among(200).alertingFrom(60).failures(nullShare, 60).size();
+        }
+        assertThat(alerts).isLessThanOrEqualTo(quarters);
+    }
+
+    @Test
+    void twoHundredSegmentsRaiseAtMostOneFalseAlertAQuarter() {
+        int alerts = 0;
+        for (int segment = 0; segment < 200; segment++) {
+            double size = 0.05 * (1 + segment % 3);
+            alerts += counts(60 + 364, day -> shop(day, random) * Math.exp(noise(size)))
+                    .among(200)
+                    .failures(RULE, 60)
+                    .size();
+        }
+        assertThat(alerts).isLessThanOrEqualTo(4);
+    }
+}
