@@ -23,6 +23,7 @@ final class Learner {
     /** The standard deviations beyond which a day stands out, and an error is not learned in full. */
     private static final double NOTABLE = 2;
 
+    private static final int DAYS_TO_KNOW_A_WEEKDAY = 2;
     private static final int DAYS_TO_NOTE_A_LEVEL = 7;
     private static final int DAYS_TO_AWAIT_A_REPAIR = 56;
 
@@ -85,7 +86,7 @@ final class Learner {
             smoothers.advance(history.epochDay(position + 1) - history.epochDay(position));
         }
         boolean awaitsLevel = history.levelStart(index) >= 0 && daysOnAcceptedLevel == 0;
-        if (index < position || awaitsLevel || weekdayCounts[history.weekday(index)] < 2) {
+        if (index < position || awaitsLevel || weekdayCounts[history.weekday(index)] < DAYS_TO_KNOW_A_WEEKDAY) {
             return null;
         }
         Outlook outlook = outlook(index);
@@ -152,7 +153,7 @@ final class Learner {
         Outlook outlook = outlook(index);
         double distance = value - outlook.ordinary();
         boolean settling = history.levelStart(index) >= 0 && daysOnAcceptedLevel < WEEK;
-        if (outlook.place() != null && weekdayCounts[weekday] >= 2 && !settling) {
+        if (outlook.place() != null && weekdayCounts[weekday] >= DAYS_TO_KNOW_A_WEEKDAY && !settling) {
             double relative = distance / scale.step(outlook.ordinary(), 1);
             holidays.learn(outlook.place(), history.epochDay(index), Double.isFinite(relative) ? relative : 0);
         }
@@ -160,7 +161,7 @@ final class Learner {
             return;
         }
         boolean inBand = value >= outlook.lower() && value <= outlook.upper();
-        if (weekdayCounts[weekday] < 2) {
+        if (weekdayCounts[weekday] < DAYS_TO_KNOW_A_WEEKDAY) {
             weekdayCounts[weekday]++;
             smoothers.setWeekday(weekday, value);
         } else if (settling && (inBand || daysOnAcceptedLevel == 0)) {
@@ -219,7 +220,7 @@ final class Learner {
     private boolean isTinyCount(int index) {
         int weekday = history.weekday(index);
         return scale == Scale.ROWS
-                && weekdayCounts[weekday] >= 2
+                && weekdayCounts[weekday] >= DAYS_TO_KNOW_A_WEEKDAY
                 && scale.back(smoothers.forecast(weekday)) < TINY_TABLE
                 && !emptyDays.isOutage(index);
     }

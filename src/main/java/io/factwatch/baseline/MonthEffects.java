@@ -4,12 +4,15 @@ import java.time.DayOfWeek;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
-/** Days that stand out month after month: a date, the month's last days, or its first or last working day. */
+/** Days that stand out month after month: a date, the last days, the first or last working day, a quarter's end. */
 final class MonthEffects {
     private static final int LAST_DAYS = 3;
     private static final int FIRST_OF_LAST_DAYS = 32;
     private static final int FIRST_WORKING_DAY = FIRST_OF_LAST_DAYS + LAST_DAYS;
     private static final int LAST_WORKING_DAY = FIRST_WORKING_DAY + 1;
+    private static final int LAST_DAY_OF_QUARTER = LAST_WORKING_DAY + 1;
+    private static final int LAST_WORKING_DAY_OF_QUARTER = LAST_DAY_OF_QUARTER + 1;
+    private static final int PLACES = LAST_WORKING_DAY_OF_QUARTER + 1;
     private static final int REMEMBERED = 3;
     /** Months in a row after which a date and a working day that mostly coincide have been told apart. */
     private static final int MONTHS_TO_TELL_APART = 8;
@@ -22,15 +25,17 @@ final class MonthEffects {
     record Effect(double distance, boolean certain, String day) {}
 
     /** For each place in the month its latest distances, newest first, with 0 where it did not stand out. */
-    private final double[][] distances = new double[LAST_WORKING_DAY + 1][REMEMBERED];
+    private final double[][] distances = new double[PLACES][REMEMBERED];
 
-    private final int[] streaks = new int[LAST_WORKING_DAY + 1];
+    private final int[] streaks = new int[PLACES];
 
     @Nullable
     Effect on(LocalDate day) {
         int chosen = -1;
         for (int place : placesOf(day)) {
-            if (place > 0 && usualDistance(place) != 0 && (chosen < 0 || streaks[place] >= streaks[chosen])) {
+            if (place > 0
+                    && usualDistance(place) != 0
+                    && (chosen < 0 || place >= LAST_DAY_OF_QUARTER || streaks[place] >= streaks[chosen])) {
                 chosen = place;
             }
         }
@@ -63,12 +68,16 @@ final class MonthEffects {
         return Math.max(Math.min(latest[0], latest[1]), Math.min(Math.max(latest[0], latest[1]), latest[2]));
     }
 
+    /** The places that a day holds, with 0 for each kind that it does not. */
     private static int[] placesOf(LocalDate day) {
         int fromEnd = day.lengthOfMonth() - day.getDayOfMonth();
+        boolean quarter = day.getMonthValue() % 3 == 0;
         return new int[] {
             day.getDayOfMonth(),
             isFirstWorkingDay(day) ? FIRST_WORKING_DAY : isLastWorkingDay(day) ? LAST_WORKING_DAY : 0,
-            fromEnd < LAST_DAYS ? FIRST_OF_LAST_DAYS + fromEnd : 0
+            fromEnd < LAST_DAYS ? FIRST_OF_LAST_DAYS + fromEnd : 0,
+            quarter && isLastWorkingDay(day) ? LAST_WORKING_DAY_OF_QUARTER : 0,
+            quarter && fromEnd == 0 ? LAST_DAY_OF_QUARTER : 0
         };
     }
 
@@ -90,6 +99,8 @@ final class MonthEffects {
         return switch (place) {
             case FIRST_WORKING_DAY -> "first working day of a month";
             case LAST_WORKING_DAY -> "last working day of a month";
+            case LAST_DAY_OF_QUARTER -> "last day of a quarter";
+            case LAST_WORKING_DAY_OF_QUARTER -> "last working day of a quarter";
             case FIRST_OF_LAST_DAYS -> "last day of a month";
             default -> place > FIRST_OF_LAST_DAYS ? "day near the end of a month" : "day " + place + " of a month";
         };

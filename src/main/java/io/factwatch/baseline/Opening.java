@@ -49,9 +49,11 @@ record Opening(List<Integer> days, Smoothers smoothers, RecentErrors errors) {
                 .toArray();
         double flatLoss = loss(flat);
         double weeklyLoss = loss(weekly);
+        double[] misses = weeklyLoss < flatLoss ? weekly : flat;
+        double limit = largestError(misses);
         RecentErrors errors = new RecentErrors();
         for (int i = 0; i < days.length; i++) {
-            errors.add(history.weekday(days[i]), weeklyLoss < flatLoss ? weekly[i] : flat[i]);
+            errors.add(history.weekday(days[i]), Math.max(-limit, Math.min(limit, misses[i])));
         }
         return new Opening(
                 Arrays.stream(days).boxed().toList(),
@@ -108,6 +110,14 @@ record Opening(List<Integer> days, Smoothers smoothers, RecentErrors errors) {
         double[] found = Arrays.copyOf(slopes, count);
         double slope = Statistics.median(found);
         return Math.abs(slope) > Statistics.robustDeviation(found, slope) / 2 ? slope : 0;
+    }
+
+    /** Three times the noise from one day to the next, which a change of level in these weeks leaves as it is. */
+    private static double largestError(double[] errors) {
+        double[] steps = IntStream.range(1, errors.length)
+                .mapToDouble(i -> errors[i] - errors[i - 1])
+                .toArray();
+        return 3 * Statistics.robustDeviation(steps, 0) / Math.sqrt(2);
     }
 
     /** The mean size of the errors, without the two largest. */

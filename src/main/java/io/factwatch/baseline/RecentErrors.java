@@ -7,7 +7,7 @@ import java.util.Arrays;
  * bad weather, say, takes more from a day than good weather adds.
  */
 final class RecentErrors {
-    private static final int KEPT = 56;
+    private static final int KEPT = 91;
     /** The share of errors that make up a side's tail, and where that tail begins for normally distributed ones. */
     private static final double TAIL = 0.1;
 
@@ -22,7 +22,7 @@ final class RecentErrors {
     /** How far a noisy weekday, and a restless few days, stretch the spread. */
     private static final double WEEKDAY_WEIGHT = 0.3;
 
-    private static final double LATELY_WEIGHT = 0.4;
+    private static final double LATELY_WEIGHT = 0.35;
     /** A few calm days are mostly luck, and narrow the spread no further than this. */
     private static final double CALMEST = 0.9;
     /** The mean size of a normally distributed error, in standard deviations. */

@@ -88,6 +88,21 @@ class AutoTest {
     }
 
     @Test
+    void learnsThatAQuarterEndsHigherThanAMonth() {
+        Scenario scenario = counts(
+                500,
+                day -> shop(day, random)
+                        * (date(day + 1).getDayOfMonth() > 1 ? 1 : date(day).getMonthValue() % 3 == 0 ? 3 : 1.8));
+        assertThat(scenario.failures(RULE, number("2023-07-01"))).isEmpty();
+    }
+
+    @Test
+    void aChangeOfLevelInTheFirstWeeksDoesNotBlindIt() {
+        Scenario scenario = counts(60, day -> shop(day, random) * (day < 14 ? 1 : 2) * (day == 56 ? 0.6 : 1));
+        assertThat(scenario.failures(RULE, 50)).containsExactly(56);
+    }
+
+    @Test
     void learnsTheLastWorkingDayOfAMonth() {
         IntPredicate closing = day -> !isWeekend(day)
                 && date(day + (day % 7 == 4 ? 3 : 1)).getMonth() != date(day).getMonth();
@@ -126,7 +141,7 @@ class AutoTest {
                 "2024-12-02",
                 1.8);
         Scenario scenario = counts(
-                710, day -> shop(day, random) * factors.getOrDefault(date(day).toString(), 1.0));
+                710, day -> 5000 * noise(0.015) * factors.getOrDefault(date(day).toString(), 1.0));
         assertThat(scenario.quiet(Holidays.of("US")).failures(RULE, 0)).containsExactly(number("2023-11-27"));
         assertThat(scenario.on(number("2023-11-24"), RULE).comparison()).endsWith("allowing for Thanksgiving Day");
     }
