@@ -1,0 +1,93 @@
+package io.factwatch.check;
+
+import io.factwatch.baseline.Judgement;
+import io.factwatch.common.Words;
+import io.factwatch.config.TableConfig;
+import java.util.function.DoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Words a figure against its rule as one sentence that can be forwarded. */
+final class Sentences {
+    private Sentences() {}
+
+    /**
+     * Continues {@code opening}, which states the figure, with the comparison.
+     *
+     * @param share whether the figure is a share, whose changes are told in points
+     */
+    static Verdict.Builder judged(String opening, Judgement judgement, boolean share) {
+        DoubleFunction<String> format = share ? Words::percent : Words::number;
+        Status status = switch (judgement.outcome()) {
+            case WITHIN -> Status.PASS;
+            case TOO_LOW, TOO_HIGH -> Status.FAIL;
+            case NOT_ENOUGH_HISTORY -> Status.NOT_ENOUGH_HISTORY;
+        };
+        String rest = switch (judgement.outcome()) {
+            case WITHIN -> within(judgement, format);
+            case TOO_LOW, TOO_HIGH -> ", " + outside(judgement, format, share);
+            case NOT_ENOUGH_HISTORY -> "; not judged yet: " + judgement.comparison();
+        };
+        String note = judgement.note();
+        return Verdict.of(status, opening + rest)
+                .adding(note == null ? null : startInLowerCase(note))
+                .observed(judgement.observed())
+                .band(judgement.expected(), judgement.lower(), judgement.upper())
+                .detail("note", note);
+    }
+
+    private static String within(Judgement judgement, DoubleFunction<String> format) {
+        Double expected = judgement.expected();
+        return expected == null
+                ? " (" + allowed(judgement, format) + ")"
+                : ", against an expected " + format.apply(expected) + " (" + judgement.comparison() + ")";
+    }
+
+    private static String outside(Judgement judgement, DoubleFunction<String> format, boolean share) {
+        boolean low = judgement.outcome() == Judgement.Outcome.TOO_LOW;
+        String side = low ? "below" : "above";
+        Double expected = judgement.expected();
+        Double bound = low ? judgement.lower() : judgement.upper();
+        boolean hardLimit = judgement.comparison().matches("the (floor|ceiling)");
+        if (bound != null && (expected == null || hardLimit)) {
+            return side + (low ? " the floor of " : " the limit of ") + format.apply(bound);
+        }
+        if (expected == null) {
+            return "against " + judgement.comparison();
+        }
+        double difference = Math.abs(judgement.observed() - expected);
+        String change = share
+                ? Words.percent(difference).replace("%", " points ")
+                : expected == 0 ? "" : Words.percent(difference / Math.abs(expected)) + " ";
+        return change + side + " the expected " + format.apply(expected) + " (" + judgement.comparison() + "; "
+                + allowed(judgement, format) + ")";
+    }
+
+    private static String allowed(Judgement judgement, DoubleFunction<String> format) {
+        Double lower = judgement.lower();
+        Double upper = judgement.upper();
+        if (lower != null && upper != null) {
+            return "allowed: " + format.apply(lower) + " to " + format.apply(upper);
+        }
+        return upper != null
+                ? "allowed: up to " + format.apply(upper)
+                : lower != null ? "allowed: from " + format.apply(lower) : "no limit";
+    }
+
+    private static String startInLowerCase(String sentence) {
+        return sentence.matches("(The|This|It|A|An|No|Every|Its) .*")
+                ? Character.toLowerCase(sentence.charAt(0)) + sentence.substring(1)
+                : sentence;
+    }
+
+    /** " where ..." for a filtered check. */
+    static String filter(@Nullable String where) {
+        return where == null ? "" : " where " + where.replaceAll("\\s+", " ");
+    }
+
+    /** The clause that repeats what a row is meant to be. */
+    static @Nullable String grain(TableConfig table) {
+        return table.description() == null
+                ? null
+                : "the table is described as: " + table.description().strip();
+    }
+}

@@ -1,0 +1,48 @@
+package io.factwatch.common;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Overlaps Spark work. Planning a query keeps one driver thread busy while the executors wait. */
+public final class Parallel {
+    private Parallel() {}
+
+    /** Starts work on a new thread, which inherits the caller's Spark properties such as its job group. */
+    public static <T> Supplier<T> start(Supplier<T> work) {
+        CompletableFuture<T> future = CompletableFuture.supplyAsync(work, task -> {
+            Thread thread = new Thread(task, "factwatch");
+            thread.setDaemon(true);
+            thread.start();
+        });
+        return () -> join(future);
+    }
+
+    /** Applies {@code work} to every item, at most {@code threads} at a time, and keeps the order. */
+    public static <T, R> List<R> map(List<T> items, int threads, Function<T, R> work) {
+        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        try {
+            List<CompletableFuture<R>> futures = items.stream()
+                    .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), pool))
+                    .toList();
+            return futures.stream().map(Parallel::join).toList();
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    private static <T> T join(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package io.factwatch.common;
+
+import static java.util.stream.Collectors.joining;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.format.TextStyle;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** Figures and names as a sentence shows them. */
+public final class Words {
+    private static final MathContext THREE_DIGITS = new MathContext(3);
+
+    private Words() {}
+
+    public static String number(double value) {
+        if (!Double.isFinite(value)) {
+            return String.valueOf(value);
+        }
+        if (value == Math.rint(value) || Math.abs(value) >= 1000) {
+            return String.format(
+                    Locale.ROOT,
+                    "%,d",
+                    BigDecimal.valueOf(value).setScale(0, RoundingMode.HALF_UP).toBigInteger());
+        }
+        return BigDecimal.valueOf(value)
+                .round(new MathContext(4))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+
+    /** Never rounds a part to none or all. */
+    public static String percent(double share) {
+        if (!Double.isFinite(share)) {
+            return String.valueOf(share);
+        }
+        BigDecimal rounded = BigDecimal.valueOf(share * 100).round(THREE_DIGITS);
+        return (share < 1 && share > 0.999
+                        ? "99.9"
+                        : rounded.stripTrailingZeros().toPlainString()) + "%";
+    }
+
+    public static String count(long count, String noun) {
+        return number((double) count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
+    public static String day(LocalDate day) {
+        return day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH) + " " + day;
+    }
+
+    public static String duration(Duration duration) {
+        long minutes = duration.toMinutes();
+        if (minutes < 120) {
+            return count(minutes, "minute");
+        }
+        boolean hours = minutes <= 72 * 60;
+        return number(Math.round(minutes / (hours ? 6.0 : 144.0)) / 10.0) + (hours ? " hours" : " days");
+    }
+
+    /** At most {@code most} items, and how many more there are. */
+    public static String list(Collection<String> items, int most) {
+        String shown = items.stream().limit(most).collect(joining(", "));
+        return items.size() > most ? shown + " and " + (items.size() - most) + " more" : shown;
+    }
+
+    /** An enum constant as config and the metrics table spell it. */
+    public static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+
+    /** " Did you mean x?" for the nearest choice, or nothing if there are no choices. */
+    public static String suggestion(String wrong, Collection<String> choices) {
+        String typed = wrong.substring(0, Math.min(wrong.length(), 100)).toLowerCase(Locale.ROOT);
+        LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+        return choices.stream()
+                .sorted()
+                .min(Comparator.comparing(choice -> {
+                    String lower = choice.toLowerCase(Locale.ROOT);
+                    int edits = distance.apply(typed, lower);
+                    return lower.contains(typed) || typed.contains(lower) ? Math.min(edits, 2) : edits;
+                }))
+                .map(choice -> " Did you mean " + choice + "?")
+                .orElse("");
+    }
+}

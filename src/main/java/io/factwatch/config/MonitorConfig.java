@@ -1,0 +1,43 @@
+package io.factwatch.config;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A whole config: where results go, and the tables to watch. */
+public record MonitorConfig(StoreConfig store, List<TableConfig> tables) {
+    private static final int MOST_TABLES = 2_000;
+
+    /** Reads what every config has. Each check type then reads its own keys from {@link CheckConfig#settings}. */
+    public static MonitorConfig read(ConfigFile file, Problems problems) {
+        Settings root = file.root(problems);
+        root.require("factwatch", "all settings stand inside factwatch { ... }");
+        Settings settings = root.block("factwatch");
+        root.refuseUnknownKeys();
+        if (!root.isBlock("factwatch")) {
+            problems.throwIfAny();
+        }
+
+        StoreConfig store = StoreConfig.read(settings);
+        Settings defaults = settings.block("defaults");
+        Policy policy = Policy.DEFAULT.overriddenBy(defaults);
+        defaults.refuseUnknownKeys();
+
+        Settings tableBlocks = settings.block("tables");
+        List<String> keys = tableBlocks.keys();
+        if (keys.isEmpty() || keys.size() > MOST_TABLES) {
+            settings.problem(
+                    "a config has from 1 to " + MOST_TABLES + " tables under `tables`, not " + keys.size() + ".");
+            keys = List.of();
+        }
+        List<TableConfig> tables = new ArrayList<>();
+        for (String key : keys) {
+            TableConfig table = TableConfig.read(key, tableBlocks, policy, keys);
+            if (store.owns(table.table())) {
+                tableBlocks.problem(key, "the store would write into this table; keep the store elsewhere.");
+            }
+            tables.add(table);
+        }
+        settings.refuseUnknownKeys();
+        return new MonitorConfig(store, List.copyOf(tables));
+    }
+}

@@ -1,0 +1,46 @@
+package io.factwatch.config;
+
+import io.factwatch.common.Location;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where results go.
+ *
+ * @param samples the table that holds samples of duplicated keys, or null if they are turned off
+ */
+public record StoreConfig(Location location, @Nullable Location samples, int samplesPerKey, Duration samplesKept) {
+    private static final String SAMPLES_TABLE = "duplicate_keys";
+
+    static StoreConfig read(Settings settings) {
+        settings.require("store", "the schema or path that results are written to");
+        Location store = settings.location("store").orElse(new Location("unset"));
+        boolean detailed = settings.isBlock("samples");
+        boolean enabled = detailed || settings.parsed("samples", Values::flag).orElse(true);
+        Settings samples = detailed ? settings.block("samples") : settings.empty("samples");
+        StoreConfig config = new StoreConfig(
+                store,
+                enabled ? samples.location("store").orElse(store).child(SAMPLES_TABLE) : null,
+                samples.parsed("limit", Values.integer(1, 10_000)).orElse(100),
+                samples.parsed("keep", Values::duration).orElse(Duration.ofDays(30)));
+        samples.refuseUnknownKeys();
+        return config;
+    }
+
+    public Location metrics() {
+        return location.child("metrics");
+    }
+
+    public Location state() {
+        return location.child("state");
+    }
+
+    /** Whether writing to the store would touch the given table or its folder. */
+    boolean owns(Location table) {
+        return Stream.of(metrics(), state(), samples)
+                .filter(Objects::nonNull)
+                .anyMatch(own -> (own.identity() + "/").startsWith(table.identity() + "/"));
+    }
+}

@@ -1,0 +1,134 @@
+package io.factwatch.delta;
+
+import static org.apache.spark.sql.functions.bool_or;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.date_from_unix_date;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.unix_date;
+import static org.apache.spark.sql.functions.unix_micros;
+
+import io.factwatch.common.Field;
+import io.factwatch.common.Parallel;
+import io.factwatch.common.Times;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+
+/** Finds the bounds of the files that one version has and an earlier one lacks, without access to their statistics. */
+final class AddedFiles {
+    private static final int MOST_FILES = 4_000;
+    private static final int[] DAYS_BACK = {0, 1, 3, 10, 45};
+
+    private final Dataset<Row> after;
+    private final Set<String> paths;
+    /** An engine may list no files at all, which must not read as "nothing new". */
+    private final boolean listed;
+
+    AddedFiles(Dataset<Row> before, Dataset<Row> after) {
+        this.after = after;
+        Supplier<String[]> older = Parallel.start(before::inputFiles);
+        paths = new HashSet<>(Arrays.asList(after.inputFiles()));
+        listed = !paths.isEmpty();
+        Arrays.asList(older.get()).forEach(paths::remove);
+    }
+
+    List<Region.Box> boxes(List<Field> wanted) {
+        List<Field> fields = wanted.stream()
+                .filter(field -> Field.all(after.schema()).contains(field))
+                .toList();
+        Object[] names = paths.stream()
+                .map(path -> path.substring(path.lastIndexOf('/') + 1))
+                .distinct()
+                .toArray();
+        if (listed && paths.isEmpty()) {
+            return List.of();
+        }
+        // A name that needs escaping may be spelt differently in _metadata, and then match no row.
+        if (!listed
+                || fields.isEmpty()
+                || paths.size() > MOST_FILES
+                || !Arrays.stream(names).allMatch(name -> ((String) name).matches("[\\w.-]+"))) {
+            return List.of(Region.Box.unbounded(paths.size()));
+        }
+        Column[] aggregates = fields.stream()
+                .flatMap(field -> Stream.of(
+                        functions.min(comparable(field)),
+                        functions.max(comparable(field)),
+                        bool_or(field.column().isNull())))
+                .toArray(Column[]::new);
+        Column file = col("_metadata.file_name");
+        return after
+                .where(narrowing(fields))
+                .where(file.isin(names))
+                .groupBy(file)
+                .agg(functions.count(lit(1)), aggregates)
+                .collectAsList()
+                .stream()
+                .map(row -> box(fields, row))
+                .toList();
+    }
+
+    /**
+     * A filter on file names skips no files, so this looks for one on values that does. If Delta prunes every new file
+     * for "before the cut", all their rows lie at or after it.
+     */
+    private Column narrowing(List<Field> fields) {
+        Optional<Field> temporal =
+                fields.stream().filter(field -> field.kind().isTemporal()).findFirst();
+        if (temporal.isEmpty()) {
+            return lit(true);
+        }
+        Field field = temporal.get();
+        Row newest = after.agg(functions.max(field.column()).as("newest"))
+                .select(unix_date(col("newest").cast("date")))
+                .collectAsList()
+                .get(0);
+        for (int index = 0; index < DAYS_BACK.length && !newest.isNullAt(0); index++) {
+            Column cut = date_from_unix_date(lit(newest.getInt(0) - DAYS_BACK[index]))
+                    .cast(field.type());
+            String[] earlier = after.where(
+                            field.column().lt(cut).or(field.column().isNull()))
+                    .inputFiles();
+            if (Arrays.stream(earlier).noneMatch(paths::contains)) {
+                return field.column().geq(cut);
+            }
+        }
+        return lit(true);
+    }
+
+    private static Column comparable(Field field) {
+        return switch (field.kind()) {
+            case DATE -> unix_date(field.column()).cast("long");
+            case TIMESTAMP -> unix_micros(field.column());
+            case TIMESTAMP_NTZ -> Times.wallMicros(field.column());
+            case STRING -> field.column();
+            default -> field.column().cast("long");
+        };
+    }
+
+    private static Region.Box box(List<Field> fields, Row row) {
+        Map<Field, Bounds> box = new HashMap<>();
+        for (int index = 0; index < fields.size(); index++) {
+            Field field = fields.get(index);
+            Object min = row.get(3 * index + 2);
+            Object max = row.get(3 * index + 3);
+            boolean nulls = row.getBoolean(3 * index + 4);
+            if (min instanceof String low && max instanceof String high) {
+                Bounds.ofText(low, high, nulls).ifPresent(bounds -> box.put(field, bounds));
+            } else {
+                box.put(field, new Bounds(min, max, nulls));
+            }
+        }
+        return new Region.Box(box, row.getLong(1));
+    }
+}

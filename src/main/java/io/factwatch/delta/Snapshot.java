@@ -1,0 +1,210 @@
+package io.factwatch.delta;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.factwatch.common.Errors;
+import io.factwatch.common.FactwatchException;
+import io.factwatch.common.Field;
+import io.factwatch.common.Location;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A table pinned at one version. Views, other formats and tables that refuse time travel are read as they stand. */
+public final class Snapshot {
+    private static final int MOST_COMMITS_SEARCHED = 1_000;
+
+    private final Dataset<Row> rows;
+    private final StructType schema;
+    private final @Nullable Timeline timeline;
+    private final boolean pinned;
+    private long count = -1;
+
+    private Snapshot(Dataset<Row> rows, @Nullable Timeline timeline, boolean pinned) {
+        this.rows = rows;
+        this.schema = rows.schema();
+        this.timeline = timeline;
+        this.pinned = pinned;
+    }
+
+    public static Snapshot open(SparkSession spark, Location table) {
+        Timeline timeline = null;
+        try {
+            timeline = timeline(spark, table);
+            return new Snapshot(read(spark, table, timeline.version()), timeline, true);
+        } catch (Exception noVersions) {
+            // Spark's checked exceptions arrive undeclared. If the table is broken, reading it plainly says how.
+            return new Snapshot(readCurrent(spark, table), timeline, false);
+        }
+    }
+
+    private static Timeline timeline(SparkSession spark, Location table) {
+        if (!table.isPath()) {
+            return new SqlTimeline(spark, table, null);
+        }
+        try {
+            LogFolder log = new LogFolder(spark, table);
+            return new LogTimeline(log, () -> new SqlTimeline(spark, table, log.newest()));
+        } catch (Exception | LinkageError outOfReach) {
+            // Spark Connect has neither a SparkContext nor Hadoop's classes.
+            return new SqlTimeline(spark, table, null);
+        }
+    }
+
+    static Dataset<Row> read(SparkSession spark, Location table, long version) {
+        return table.isPath()
+                ? spark.read().format("delta").option("versionAsOf", version).load(table.value())
+                : spark.read().option("versionAsOf", version).table(table.sql());
+    }
+
+    /** The table as it stands. A folder without a Delta log is read as Parquet. */
+    public static Dataset<Row> readCurrent(SparkSession spark, Location table) {
+        try {
+            return analyzed(
+                    table.isPath() ? spark.read().format("delta").load(table.value()) : spark.table(table.sql()));
+        } catch (Exception failure) {
+            String cause = Errors.describe(failure);
+            if (table.isPath()
+                    && cause.matches(".*(DELTA_MISSING_DELTA_TABLE|DELTA_TABLE_NOT_FOUND|is not a Delta table).*")) {
+                try {
+                    return analyzed(spark.read().parquet(table.value()));
+                } catch (Exception notParquet) {
+                    throw new FactwatchException("there is no Delta or Parquet table at " + table, failure);
+                }
+            }
+            boolean missing =
+                    cause.matches(".*(TABLE_OR_VIEW_NOT_FOUND|PATH_NOT_FOUND|PATH_DOES_NOT_EXIST|SCHEMA_NOT_FOUND).*");
+            throw new FactwatchException(
+                    missing ? "the table " + table + " does not exist" : "cannot read " + table + ": " + cause,
+                    failure);
+        }
+    }
+
+    private static Dataset<Row> analyzed(Dataset<Row> rows) {
+        // Spark Connect looks at a table only when asked.
+        rows.schema();
+        return rows;
+    }
+
+    public Dataset<Row> rows() {
+        return rows;
+    }
+
+    public StructType schema() {
+        return schema;
+    }
+
+    public @Nullable Long version() {
+        return pinned && timeline != null ? timeline.version() : null;
+    }
+
+    /** All rows. Delta answers this from its log where that is exact. */
+    public synchronized long count() {
+        if (count < 0) {
+            count = rows.count();
+        }
+        return count;
+    }
+
+    /** Whether the files' statistics alone show that no row meets the condition. */
+    public boolean rulesOut(Column condition) {
+        return pinned && rows.where(condition).inputFiles().length == 0 && rows.inputFiles().length > 0;
+    }
+
+    public boolean hasHistory() {
+        return timeline != null;
+    }
+
+    /** Null where no version is pinned. */
+    public @Nullable Bookmark bookmark() {
+        return !pinned || timeline == null
+                ? null
+                : timeline.commit(timeline.version())
+                        .map(commit -> new Bookmark(commit.version(), commit.identity(), columnTypes()))
+                        .orElse(null);
+    }
+
+    /** Whether this is a later state of the table that the bookmark was taken on, as far as the log can tell. */
+    public boolean follows(Bookmark earlier) {
+        return pinned
+                && timeline != null
+                && earlier.version() <= timeline.version()
+                && timeline.commit(earlier.version())
+                        .filter(commit -> commit.identity().equals(earlier.commit()))
+                        .isPresent();
+    }
+
+    /** Whether this may be a later state of that table: it follows the bookmark, or the log has expired since. */
+    public boolean reaches(Bookmark earlier) {
+        return follows(earlier)
+                || (timeline != null
+                        && earlier.version() < timeline.version()
+                        && timeline.commit(earlier.version()).isEmpty());
+    }
+
+    /** What changed since the bookmark, with bounds on those of {@code fields} that Delta keeps statistics for. */
+    public Changes changesSince(@Nullable Bookmark earlier, List<Field> fields) {
+        if (!pinned || timeline == null) {
+            return new Changes.Unknown("the table has no versions that can be compared");
+        }
+        if (earlier == null) {
+            return new Changes.Unknown("no earlier version is recorded");
+        }
+        if (!follows(earlier)) {
+            return new Changes.Unknown("the log no longer holds the recorded version " + earlier.version()
+                    + ": it expired or the table was re-created");
+        }
+        if (!columnTypes().entrySet().containsAll(earlier.columns().entrySet())) {
+            return new Changes.Unknown("a column was dropped, renamed or retyped");
+        }
+        if (earlier.version() == timeline.version()) {
+            return new Changes.Known(earlier.version(), new Region(), new Region());
+        }
+        try {
+            return timeline.changesAfter(
+                    earlier.version(),
+                    fields.stream()
+                            .filter(field -> field.path().size() == 1 && Bounds.supports(field.kind()))
+                            .toList());
+        } catch (Exception failure) {
+            return new Changes.Unknown(
+                    "the changes since version " + earlier.version() + " cannot be read: " + Errors.describe(failure));
+        }
+    }
+
+    /** The newest commits after {@code afterVersion} that changed data, oldest first. */
+    public List<Commit> loads(long afterVersion, int most) {
+        Deque<Commit> loads = new ArrayDeque<>();
+        if (timeline != null) {
+            long oldest = Math.max(afterVersion + 1, timeline.version() - MOST_COMMITS_SEARCHED);
+            for (long version = timeline.version(); version >= oldest && loads.size() < most; version--) {
+                Optional<Commit> commit = timeline.commit(version);
+                if (commit.isEmpty()) {
+                    break;
+                }
+                commit.filter(Commit::changedData).ifPresent(loads::addFirst);
+            }
+        }
+        return List.copyOf(loads);
+    }
+
+    private Map<String, String> columnTypes() {
+        return Arrays.stream(schema.fields())
+                .collect(toMap(
+                        StructField::name,
+                        field -> field.dataType().catalogString(),
+                        (first, second) -> first,
+                        TreeMap::new));
+    }
+}
