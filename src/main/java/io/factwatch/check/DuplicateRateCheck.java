@@ -1,5 +1,10 @@
 package io.factwatch.check;
 
+import io.factwatch.grain.Duplicates;
+import io.factwatch.grain.Suspects;
+import java.util.stream.IntStream;
+import static java.util.stream.Collectors.toCollection;
+
 import static java.util.stream.Collectors.toSet;
 
 import io.factwatch.baseline.Auto;
@@ -115,8 +120,16 @@ final class DuplicateRateCheck extends DailyCheck {
                                 verdict.day(), evidence.days().newest())));
             }
         }
-        return orNoData(verdicts, evidence);
-    }
+        if (judgesDays() && scope.by().isEmpty()) { suspect(evidence, scope, counts.known(Scope.UNSPLIT, evidence.days().newest())); }
+return orNoData(verdicts, evidence); }
+
+private void suspect(Evidence evidence, Scope scope, DistinctKeys.Count count) {
+ LocalDate last = evidence.days().newest();
+ NavigableSet<Integer> days = IntStream.range(0, window).mapToObj(back -> (int) last.toEpochDay() - back).collect(toCollection(TreeSet::new));
+ long surplus = (long) (count.rows() - count.keys());
+ evidence.suspect(new Suspects(Key.resolve(evidence.table().schema(), keyNames), evidence.day().orElseThrow().select(days).and(scope.filter()), last,
+   new Duplicates((long) count.rows(), surplus, surplus, null, List.of())));
+}
 
     /** The days to judge and, where a baseline is learned, the days that it is learned from. */
     private NavigableSet<LocalDate> needed(Evidence evidence, NavigableSet<LocalDate> history) {
@@ -182,4 +195,6 @@ final class DuplicateRateCheck extends DailyCheck {
                 .detail("previous_rate", comparable ? (Object) before.rate() : null)
                 .build();
     }
+
+@Override public boolean addsUp() { return false; }
 }

@@ -1,5 +1,7 @@
 package io.factwatch.check;
 
+import io.factwatch.grain.Suspects;
+
 import static org.apache.spark.sql.functions.lit;
 
 import io.factwatch.baseline.Context;
@@ -29,7 +31,10 @@ public interface Evidence extends Target {
 
     History history();
 
-    /** Whether the shared scan has measured every row by day, so that a total is the sum of its days. */
+    /** Whether the shared scan could take these measures, which the check itself did not ask for. */
+boolean isMeasured(List<Measure> measures);
+
+/** Whether the shared scan has measured every row by day, so that a total is the sum of its days. */
     boolean hasAllDays();
 
     /** Whether the results of earlier days are missing for a figure made of these measures. */
@@ -61,7 +66,10 @@ public interface Evidence extends Target {
     /** The duplicates of a key among the rows that meet {@code where}, at the least cost that is still exact. */
     Proof prove(Key key, @Nullable String where);
 
-    /** Counts the distinct keys of the windows that end on these days exactly. */
+    /** Names duplicates whose cause is looked for once a failure on them is stored. */
+void suspect(Suspects duplicated);
+
+/** Counts the distinct keys of the windows that end on these days exactly. */
     void countDistinct(DistinctKeys counts, Key key, Set<LocalDate> lastDays);
 
     /** The condition that the user narrowed the run to. */

@@ -1,5 +1,8 @@
 package io.factwatch.check;
 
+import io.factwatch.grain.Proof;
+import io.factwatch.grain.Suspects;
+
 import io.factwatch.common.Field;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.Settings;
@@ -51,8 +54,9 @@ final class GrainCheck implements Check {
     @Override
     public List<Verdict> judge(Evidence evidence) {
         Key resolved = Key.resolve(evidence.table().schema(), key);
-        return List.of(new Uniqueness(table, evidence)
-                .judge(resolved, where, Sentences.filter(where))
+        Proof proof = evidence.prove(resolved, where);
+if (proof.duplicates().keys() > 0) { evidence.suspect(new Suspects(resolved, new Scope(where, List.of()).filter(), null, proof.duplicates())); }
+return List.of(new Uniqueness(table, evidence).judge(resolved, where, Sentences.filter(where), proof)
                 .build());
     }
 

@@ -186,4 +186,6 @@ final class RowCountCheck implements Check {
             case PERCENT_CHANGE -> count == earlier ? 0 : (count - earlier) / earlier;
         };
     }
+
+@Override public boolean hasBaseline() { return true; }
 }

@@ -1,5 +1,7 @@
 package io.factwatch.check;
 
+import java.util.List;
+
 import io.factwatch.baseline.Auto;
 import io.factwatch.baseline.Baseline;
 import io.factwatch.baseline.Center;
@@ -31,7 +33,13 @@ final class RuleSettings {
 
     private RuleSettings() {}
 
-    /** For counts and sums, where a limit adds to the baseline. */
+    /** The keys that choose a baseline and its width. */
+static List<String> keys(boolean share) {
+ Stream<String> keys = Stream.of("baseline", "sensitivity", "weeks", "days", "center", "deviations", "tolerance", "tolerance-up", "tolerance-down");
+ return Stream.concat(keys, share ? Stream.of("min", "max", "min-width") : Stream.of()).toList();
+}
+
+/** For counts and sums, where a limit adds to the baseline. */
     static Rule amount(Settings settings) {
         return read(settings, Values::number, false, 0, Direction.BOTH);
     }

@@ -25,7 +25,7 @@ final class Sentences {
         String rest = switch (judgement.outcome()) {
             case WITHIN -> within(judgement, format);
             case TOO_LOW, TOO_HIGH -> ", " + outside(judgement, format, share);
-            case NOT_ENOUGH_HISTORY -> "; not judged yet: " + judgement.comparison();
+            case NOT_ENOUGH_HISTORY -> "; not judged yet: it needs " + judgement.comparison();
         };
         String note = judgement.note();
         return Verdict.of(status, opening + rest)
@@ -48,11 +48,11 @@ final class Sentences {
         Double expected = judgement.expected();
         Double bound = low ? judgement.lower() : judgement.upper();
         boolean hardLimit = judgement.comparison().matches("the (floor|ceiling)");
-        if (bound != null && (expected == null || hardLimit)) {
+        if (bound != null && hardLimit) {
             return side + (low ? " the floor of " : " the limit of ") + format.apply(bound);
         }
         if (expected == null) {
-            return "against " + judgement.comparison();
+            return "unlike " + judgement.comparison();
         }
         double difference = Math.abs(judgement.observed() - expected);
         String change = share
@@ -62,7 +62,9 @@ final class Sentences {
                 + allowed(judgement, format) + ")";
     }
 
-    private static String allowed(Judgement judgement, DoubleFunction<String> format) {
+    private static String allowed(Judgement judgement, DoubleFunction<String> unit) {
+// The smallest double stands for "anything but an empty day".
+DoubleFunction<String> format = bound -> Math.abs(bound) == Double.MIN_NORMAL ? "just off 0" : unit.apply(bound);
         Double lower = judgement.lower();
         Double upper = judgement.upper();
         if (lower != null && upper != null) {

@@ -147,4 +147,6 @@ final class SqlCheck implements Check {
                 + config.lag().toSeconds() + " SECONDS)), 1)";
         return Optional.of(Sql.bind(query, Map.of("table", rows, "slice", rows, "day", day)));
     }
+
+@Override public boolean readsRows() { return true; }
 }

@@ -1,5 +1,7 @@
 package io.factwatch.check;
 
+import java.util.Optional;
+
 import io.factwatch.baseline.Figure;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Field;
@@ -41,4 +43,8 @@ final class SumCheck extends DailyCheck {
                 figures.get(0),
                 sum -> "a total " + name + " of " + Words.number(sum)));
     }
+
+@Override public boolean isShare() { return false; }
+
+@Override public Optional<String> summedColumn() { return Optional.of(column); }
 }

@@ -30,8 +30,9 @@ final class Uniqueness {
     }
 
     /** {@code rows} says which rows are meant, such as " where ...". */
-    Verdict.Builder judge(Key key, @Nullable String where, String rows) {
-        Proof proof = evidence.prove(key, where);
+    Verdict.Builder judge(Key key, @Nullable String where, String rows) { return judge(key, where, rows, evidence.prove(key, where)); }
+
+Verdict.Builder judge(Key key, @Nullable String where, String rows, Proof proof) {
         Duplicates found = proof.duplicates();
         String id = key.definition() + "|" + where;
         if (found.keys() > 0) {
@@ -46,7 +47,7 @@ final class Uniqueness {
                 .offenders(found.keys())
                 .rows(found.rows())
                 .detail("surplus_rows", found.surplus())
-                .detail("key", String.join(", ", key.names()))
+                .detail(Verdict.KEY, key.text())
                 .detail("read", proof.read())
                 .detail("coverage", Objects.requireNonNullElse(proof.gap(), "the whole table"))
                 .detail(Verdict.SLICE, evidence.narrowedTo().orElse(null))

@@ -125,4 +125,6 @@ final class ValueShareCheck extends DailyCheck {
                         share -> name + " = " + Scope.lastValue(part) + " in " + Words.percent(share) + " of rows"))
                 .toList();
     }
+
+@Override public boolean addsUp() { return super.addsUp() && (predicate != null || !values.isEmpty()); }
 }

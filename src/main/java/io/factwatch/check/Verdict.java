@@ -33,7 +33,10 @@ public record Verdict(
     /** The detail that marks a failure whose acceptance the check applies itself, and says what that would cover. */
     public static final String OFFERED = "waivable";
 
-    /** What a verdict is about. A later verdict on the same subject replaces it. */
+    /** The detail that names the columns of a key. */
+public static final String KEY = "key";
+
+/** What a verdict is about. A later verdict on the same subject replaces it. */
     public record Subject(
             @Nullable String column,
             @Nullable String segment,

@@ -114,4 +114,6 @@ final class VolumeCheck extends DailyCheck {
         }
         return orNoData(verdicts, evidence);
     }
+
+@Override public boolean isShare() { return false; }
 }

@@ -13,13 +13,11 @@ public final class Templates {
     private Templates() {}
 
     public static String fill(Class<?> owner, String resource, Map<String, String> values) {
-        try (InputStream stream = Objects.requireNonNull(owner.getResourceAsStream(resource), resource)) {
-            return new StringSubstitutor(values)
-                    .setDisableSubstitutionInValues(true)
-                    .setEnableUndefinedVariableException(true)
-                    .replace(new String(stream.readAllBytes(), StandardCharsets.UTF_8));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
+ return new StringSubstitutor(values).setDisableSubstitutionInValues(true).setEnableUndefinedVariableException(true).replace(read(owner, resource));
+}
+
+public static String read(Class<?> owner, String resource) {
+ try (InputStream stream = Objects.requireNonNull(owner.getResourceAsStream(resource), resource)) {
+  return new String(stream.readAllBytes(), StandardCharsets.UTF_8);
+ } catch (IOException e) { throw new UncheckedIOException(e); } }
 }

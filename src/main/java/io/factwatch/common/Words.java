@@ -1,5 +1,8 @@
 package io.factwatch.common;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
@@ -54,7 +57,9 @@ public final class Words {
         return day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH) + " " + day;
     }
 
-    public static String duration(Duration duration) {
+    public static String minute(Instant time) { return time.truncatedTo(ChronoUnit.MINUTES).toString().replace('T', ' ').replace(":00Z", " UTC"); }
+
+public static String duration(Duration duration) {
         long minutes = duration.toMinutes();
         if (minutes < 120) {
             return count(minutes, "minute");

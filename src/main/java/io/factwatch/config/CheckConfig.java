@@ -1,5 +1,7 @@
 package io.factwatch.config;
 
+import java.util.Collection;
+
 import static java.util.stream.Collectors.toCollection;
 
 import io.factwatch.common.Words;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What every check has. The keys of its type are still in {@code settings}.
  *
  * @param severity null for the default of the type
- * @param ownOwner whether the check names an owner other than the table's
+ * @param ownOwner whether the check names an owner or subscribers of its own, and so gets its own alert
  */
 public record CheckConfig(
         String name,
@@ -23,9 +25,7 @@ public record CheckConfig(
         @Nullable Severity severity,
         @Nullable String owner,
         boolean ownOwner,
-        @Nullable String runbook,
-        Duration lag,
-        Settings settings) {
+        @Nullable String runbook, List<String> notifying, Duration lag, Settings settings) {
     private static final int MOST_CHECKS = 500;
 
     /** The checks that the table's settings allow, adjusted and added to by its {@code checks} block. */
@@ -72,15 +72,20 @@ public record CheckConfig(
         }
         Settings settings = checks.isBlock(name) ? checks.block(name) : checks.empty(name);
         String owner = settings.text("owner").orElse(policy.owner());
-        return new CheckConfig(
-                name,
+        List<String> notifying = Policy.subscribers(settings);
+ return new CheckConfig( name,
                 settings.text("type").orElse(name),
                 settings.parsed("where", Values::expression).orElse(null),
                 settings.choice("severity", Severity.class).orElse(null),
                 owner,
-                !Objects.equals(owner, policy.owner()),
-                settings.text("runbook").orElse(policy.runbook()),
+                !Objects.equals(owner, policy.owner()) || !notifying.isEmpty(),
+                settings.text("runbook").orElse(policy.runbook()), notifying,
                 settings.parsed("lag", Values::duration).orElse(policy.lag()),
                 settings);
     }
+
+/** The same check with some keys taken out and others, given as HOCON, put in. */
+public CheckConfig replacing(Collection<String> keys, String hocon) {
+ return new CheckConfig(name, type, where, severity, owner, ownOwner, runbook, notifying, lag, settings.replacing(keys, hocon));
+}
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A whole config: where results go, and the tables to watch. */
-public record MonitorConfig(StoreConfig store, List<TableConfig> tables) {
+public record MonitorConfig(StoreConfig store, Deployment deployment, List<TableConfig> tables) {
     private static final int MOST_TABLES = 2_000;
 
     /** Reads what every config has. Each check type then reads its own keys from {@link CheckConfig#settings}. */
@@ -37,7 +37,7 @@ public record MonitorConfig(StoreConfig store, List<TableConfig> tables) {
             }
             tables.add(table);
         }
-        settings.refuseUnknownKeys();
-        return new MonitorConfig(store, List.copyOf(tables));
+        Deployment deployment = Deployment.read(settings.block("databricks"), policy.zone());
+settings.refuseUnknownKeys(); return new MonitorConfig(store, deployment, List.copyOf(tables));
     }
 }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param firstRunDays how many days back a first run reads
  * @param holidays a country code
  * @param quietDaysTable a table whose first date column lists quiet days
+ * @param notifying who gets the alerts, if not the owner
  */
 public record Policy(
         @Nullable String owner,
@@ -32,7 +33,7 @@ public record Policy(
         Set<LocalDate> quietDays,
         @Nullable Location quietDaysTable,
         Duration runEvery,
-        @Nullable Duration scanEvery) {
+        @Nullable Duration scanEvery, List<String> notifying, boolean diagnose) {
 
     /** What the keys of new rows are compared with. */
     public enum Reach {
@@ -40,7 +41,9 @@ public record Policy(
         SLICE
     }
 
-    private static final int CENTURY = 36_600;
+    public static final String EMAIL = "[\\w.+'-]+@[\\w-]+(\\.[\\w-]+)+";
+
+private static final int CENTURY = 36_600;
 
     static final Policy DEFAULT = new Policy(
             null,
@@ -53,8 +56,7 @@ public record Policy(
             null,
             Set.of(),
             null,
-            Duration.ofHours(26),
-            null);
+            Duration.ofHours(26), null, List.of(), true);
 
     Policy overriddenBy(Settings settings) {
         List<LocalDate> listed = settings.list("quiet-days", Values::date);
@@ -70,15 +72,19 @@ public record Policy(
                 listed.isEmpty() ? quietDays : Set.copyOf(listed),
                 settings.location("quiet-days-table").orElse(quietDaysTable),
                 settings.parsed("run-every", Values::duration).orElse(runEvery),
-                settings.parsed("scan-every", Values::duration).orElse(scanEvery));
+                settings.parsed("scan-every", Values::duration).orElse(scanEvery), settings.has("notify") ? subscribers(settings) : notifying, settings.parsed("diagnose", Values::flag).orElse(diagnose));
     }
 
-    private static String country(String text) {
+    static List<String> subscribers(Settings settings) {
+ return settings.list("notify", Values.matching(EMAIL + "|[0-9a-fA-F-]{36}", "an email address, or the id of a Databricks notification destination"));
+}
+
+private static String country(String text) {
         String code = text.strip().toUpperCase(Locale.ROOT);
         if (!Holidays.countries().contains(code.replaceFirst("-.*", ""))) {
             throw new IllegalArgumentException("expected an ISO country code such as US or GB."
                     + (code.equals("UK") ? " Did you mean GB?" : Words.suggestion(code, Holidays.countries())));
         }
-        return code;
+        Holidays.of(code); return code;
     }
 }

@@ -9,24 +9,23 @@ import java.util.Set;
 
 /** Gathers the mistakes in a config. */
 public final class Problems {
-    private record Problem(String file, int line, String text) {}
+    private record Problem(ConfigOrigin origin, String text) {}
 
     private final Set<Problem> found = new LinkedHashSet<>();
 
-    void add(ConfigOrigin origin, String text) {
-        String file = Objects.requireNonNullElse(
-                origin.filename(),
-                origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*$", ""));
-        found.add(new Problem(file, Math.max(1, origin.lineNumber()), text));
-    }
+    void add(ConfigOrigin origin, String text) { found.add(new Problem(origin, text)); }
+
+static String place(ConfigOrigin origin) { return fileOf(origin) + ":" + Math.max(1, origin.lineNumber()) + ": "; }
+
+private static String fileOf(ConfigOrigin origin) {
+ return Objects.requireNonNullElse(origin.filename(), origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*$", ""));
+}
 
     public void throwIfAny() {
         if (!found.isEmpty()) {
             throw new InvalidConfigException(found.stream()
-                    .sorted(Comparator.comparing(Problem::file).thenComparing(Problem::line))
-                    .map(problem ->
-                            Errors.withoutCredentials(problem.file() + ":" + problem.line() + ": " + problem.text()))
-                    .toList());
+                    .sorted(Comparator.comparing((Problem problem) -> fileOf(problem.origin)).thenComparing(problem -> problem.origin.lineNumber()))
+ .map(problem -> Errors.withoutCredentials(place(problem.origin) + problem.text)).distinct().toList());
         }
     }
 }

@@ -1,9 +1,13 @@
 package io.factwatch.config;
 
+import java.util.Collection;
+import static java.util.stream.Collectors.joining;
+
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigOrigin;
+import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueType;
 import io.factwatch.common.Errors;
@@ -139,7 +143,24 @@ public final class Settings {
         }
     }
 
-    public void refuseUnknownKeys() {
+    /** A mistake that only the real table shows, with its file and line; an absent key stands for the block. */
+public String describe(String key, String text) {
+ ConfigValue value = block.get(key);
+ return Problems.place((value == null ? block : value).origin()) + (value == null ? path : pathOf(key)) + ": " + text;
+}
+
+Settings replacing(Collection<String> keys, String hocon) {
+ ConfigObject kept = block;
+ for (String key : keys) { kept = kept.withoutKey(key); }
+ return new Settings(ConfigFactory.parseString(hocon).root().withFallback(kept), path, file, new Problems());
+}
+
+/** The block's content on one line, as a user would write it. */
+public String render() {
+ return keys().stream().map(key -> key + " = " + Objects.requireNonNull(block.get(key)).render(ConfigRenderOptions.concise()).replaceFirst("^\"([a-z][a-z_-]*|[0-9.]+%)\"$", "$1")).collect(joining(", "));
+}
+
+public void refuseUnknownKeys() {
         for (String key : keys()) {
             if (!declared.contains(key)) {
                 problem(key, "unknown key." + Words.suggestion(key, declared));

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param key the name of the table in the config, and in the metrics table
  * @param description one sentence on what a row is, which failures repeat
  * @param upstream the keys of the tables that feed this one
+ * @param segments the columns among whose values the cause of a failure is looked for
  */
 public record TableConfig(
         String key,
@@ -20,8 +21,7 @@ public record TableConfig(
         @Nullable String day,
         List<String> grain,
         @Nullable String loadedAt,
-        List<String> upstream,
-        Policy policy,
+        List<String> upstream, List<String> segments, Policy policy,
         List<CheckConfig> checks,
         Settings settings) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,99}");
@@ -43,7 +43,7 @@ public record TableConfig(
                 day,
                 grain,
                 settings.text("loaded-at").orElse(null),
-                settings.list("upstream", name -> otherTable(name, key, allKeys)),
+                settings.list("upstream", name -> otherTable(name, key, allKeys)), settings.columns("segments"),
                 policy,
                 CheckConfig.readAll(settings.block("checks"), policy, !grain.isEmpty(), day != null),
                 settings);

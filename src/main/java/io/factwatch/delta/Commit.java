@@ -1,5 +1,7 @@
 package io.factwatch.delta;
 
+import org.jspecify.annotations.Nullable;
+
 import java.time.Instant;
 
 /**
@@ -7,5 +9,6 @@ import java.time.Instant;
  *
  * @param changedData whether it added or removed rows
  * @param identity differs between commits of the same version number
+ * @param job the job that made it, where the writer recorded one
  */
-public record Commit(long version, Instant time, String operation, boolean changedData, String identity) {}
+public record Commit(long version, Instant time, String operation, boolean changedData, String identity, @Nullable String job) {}

@@ -25,13 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class Snapshot {
     private static final int MOST_COMMITS_SEARCHED = 1_000;
 
-    private final Dataset<Row> rows;
+    private final Location location;
+private final Dataset<Row> rows;
     private final StructType schema;
     private final @Nullable Timeline timeline;
     private final boolean pinned;
     private long count = -1;
 
-    private Snapshot(Dataset<Row> rows, @Nullable Timeline timeline, boolean pinned) {
+    private Snapshot(Location location, Dataset<Row> rows, @Nullable Timeline timeline, boolean pinned) {
+this.location = location;
         this.rows = rows;
         this.schema = rows.schema();
         this.timeline = timeline;
@@ -42,10 +44,10 @@ public final class Snapshot {
         Timeline timeline = null;
         try {
             timeline = timeline(spark, table);
-            return new Snapshot(read(spark, table, timeline.version()), timeline, true);
+            return new Snapshot(table, read(spark, table, timeline.version()), timeline, true);
         } catch (Exception noVersions) {
             // Spark's checked exceptions arrive undeclared. If the table is broken, reading it plainly says how.
-            return new Snapshot(readCurrent(spark, table), timeline, false);
+            return new Snapshot(table, readCurrent(spark, table), timeline, false);
         }
     }
 
@@ -101,7 +103,10 @@ public final class Snapshot {
         return rows;
     }
 
-    public StructType schema() {
+    /** The same table at an earlier version. */
+public Dataset<Row> rowsAt(long version) { return read(rows.sparkSession(), location, version); }
+
+public StructType schema() {
         return schema;
     }
 

@@ -47,7 +47,7 @@ record FingerprintProbe(int mostCandidates) implements MapPartitionsFunction<byt
                 bucket = Blocks.getInt(block, 0);
                 seen.clear();
             }
-            seen.addAll(block, repeated);
+            seen.addAll(block, repeated::add);
             complete = repeated.size() <= mostCandidates;
         }
         ByteBuffer report = ByteBuffer.allocate(Long.BYTES + 1 + (complete ? repeated.size() * Long.BYTES : 0));

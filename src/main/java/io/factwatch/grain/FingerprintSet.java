@@ -1,5 +1,7 @@
 package io.factwatch.grain;
 
+import java.util.function.LongConsumer;
+
 import java.util.Arrays;
 import java.util.Set;
 
@@ -18,7 +20,7 @@ final class FingerprintSet {
     }
 
     /** Adds the fingerprints of a block, and reports those that were there already. */
-    void addAll(byte[] block, Set<Long> repeated) {
+    void addAll(byte[] block, LongConsumer repeated) {
         size += block.length / Long.BYTES;
         // Collisions cost mispredicted branches, so a table that fits the cache is kept sparser.
         while (size > slots.length / (slots.length < SPARSE_UP_TO ? 4 : 2)) {
@@ -27,7 +29,7 @@ final class FingerprintSet {
         for (int offset = Blocks.HEADER; offset < block.length; offset += Long.BYTES) {
             long fingerprint = Blocks.getLong(block, offset);
             if (fingerprint == 0 ? !addZero() : !add(slots, fingerprint)) {
-                repeated.add(fingerprint);
+                repeated.accept(fingerprint);
                 size--;
             }
         }

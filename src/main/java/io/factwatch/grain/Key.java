@@ -67,6 +67,7 @@ public record Key(List<Field> fields) {
 
     /** The key as a sentence shows it. */
     public String label() {
-        return "(" + String.join(", ", names()) + ")";
-    }
+        return "(" + text() + ")"; }
+
+public String text() { return String.join(", ", names()); }
 }

@@ -15,7 +15,6 @@ public record Proof(
         Duplicates duplicates,
         @Nullable String gap,
         String read) {
-    public Proof withoutSamples() {
-        return new Proof(bookmark, duplicates.withoutSamples(), gap, read);
-    }
+    /** What a later run needs of it. */
+public Proof toStore() { return new Proof(bookmark, duplicates.withoutSamples(), gap, ""); }
 }

@@ -33,7 +33,8 @@ public final class Measure {
     public static final Measure ROWS = rows(Scope.ALL);
 
     private final String id;
-    private final Kind kind;
+    private final String what;
+private final Kind kind;
     private final Scope scope;
     private final Column input;
     private final @Nullable String sql;
@@ -49,7 +50,8 @@ public final class Measure {
             @Nullable Lookup lookup,
             int sketchDays) {
         this.id = Json.digest(kind, scope.definition(), what);
-        this.kind = kind;
+        this.what = what;
+this.kind = kind;
         this.scope = scope;
         this.input = input;
         this.sql = sql;
@@ -99,7 +101,10 @@ public final class Measure {
         return new Measure(Kind.COUNT, scope, what, complete, null, lookup, 0);
     }
 
-    public Scope scope() {
+    /** The same figure for each value of one more column. */
+public Measure splitBy(Scope.Split split) { return new Measure(kind, scope.and(split), what, input, sql, lookup, sketchDays); }
+
+public Scope scope() {
         return scope;
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A history brought up to date, and what that did.
  *
  * @param changed the days on which each measure's stored figure changed
+ * @param reread the days that were measured again because their files changed
  * @param fresh the measures that had no history before
  * @param failures why a measure could not be taken
  * @param trimmed the day at the start of the table that lost some of its rows with all the days before it
@@ -22,13 +23,12 @@ import org.jspecify.annotations.Nullable;
 public record Measured(
         History history,
         Map<Measure, Set<Integer>> changed,
-        Set<Measure> fresh,
-        Map<Measure, String> failures,
+        Set<LocalDate> reread, Set<Measure> fresh, Map<Measure, String> failures,
         @Nullable LocalDate trimmed,
         String read) {
 
     public static Measured nothing() {
-        return new Measured(History.empty("", null), Map.of(), Set.of(), Map.of(), null, "nothing");
+        return new Measured(History.empty("", null), Map.of(), Set.of(), Set.of(), Map.of(), null, "nothing");
     }
 
     public NavigableSet<LocalDate> changedDays(Collection<Measure> measures) {

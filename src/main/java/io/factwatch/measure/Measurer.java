@@ -59,7 +59,8 @@ public final class Measurer {
     private final History history;
     private final Map<Measure, Set<Integer>> changed = new HashMap<>();
     private final Map<Measure, String> failures = new HashMap<>();
-    private int statisticsQuestions;
+    private final Set<LocalDate> reread = new HashSet<>();
+private int statisticsQuestions;
 
     public Measurer(Snapshot table, @Nullable DayColumn day, Calendar calendar, @Nullable History stored) {
         this.table = table;
@@ -107,7 +108,7 @@ public final class Measurer {
                 && history.rows().on(start) < rowsBefore.getOrDefault((int) start.toEpochDay(), 0.0);
         History updated = new History(
                 history.definition(), table.bookmark(), history.readFrom(), start, history.tracks(), current);
-        return new Measured(updated, changed, fresh, failures, trimmed ? start : null, read);
+        return new Measured(updated, changed, reread, fresh, failures, trimmed ? start : null, read);
     }
 
     private String measureToday(List<List<Measure>> groups) {
@@ -146,8 +147,9 @@ public final class Measurer {
             usable.clear();
         }
         days.removeIf(each -> readFrom != null && each != DayColumn.UNDATED && each < readFrom.toEpochDay());
-        if (!days.isEmpty()) {
-            // Days that had no rows hold only new ones, which lets Delta prune even where the day is an expression.
+        days.tailSet(DayColumn.UNDATED, false).forEach(each -> reread.add(LocalDate.ofEpochDay(each)));
+if (!days.isEmpty()) {
+ // Days that had no rows hold only new ones, which lets Delta prune even where the day is an expression.
             boolean onlyNew = day.expression() != null
                     && days.stream().allMatch(each -> history.rows().on(each) == 0);
             Column selected = onlyNew ? day.select(days).and(known.added().condition()) : day.select(days);

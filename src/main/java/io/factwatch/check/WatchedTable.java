@@ -1,0 +1,29 @@
+package io.factwatch.check;
+
+import io.factwatch.common.UsageException;
+import io.factwatch.common.Words;
+import io.factwatch.config.TableConfig;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** A table of the config and its checks. */
+public record WatchedTable(TableConfig config, List<ConfiguredCheck> checks) {
+    public String key() { return config.key(); }
+
+    public boolean provesKeys() { return checks.stream().anyMatch(check -> check.check().provesKeys()); }
+
+/** How often each job has to come before the table is overdue. */
+public Map<String, Duration> schedule() {
+ Map<String, Duration> schedule = new TreeMap<>(Map.of("run", config.policy().runEvery()));
+ Stream.ofNullable(config.policy().scanEvery()).filter(unused -> provesKeys()).forEach(every -> schedule.put("scan", every));
+ return schedule;
+}
+
+public ConfiguredCheck check(String name) {
+        return checks.stream().filter(check -> check.name().equals(name)).findFirst()
+            .orElseThrow(() -> new UsageException(key() + " has no check " + name + "." + Words.suggestion(name, checks.stream().map(ConfiguredCheck::name).toList())));
+    }
+}

@@ -1,0 +1,28 @@
+package io.factwatch.cli;
+
+import io.factwatch.check.Watchlist;
+import io.factwatch.common.Lazy;
+import io.factwatch.job.ConfigSource;
+import io.factwatch.job.Factwatch;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that works on a config. */
+abstract class ConfigCommand extends BaseCommand {
+    @Option(names = "--config", required = true, paramLabel = "FILE", description = "The config: a path, or an address on a Volume or an object store.")
+    private String config;
+
+    @Option(names = "--now", paramLabel = "INSTANT", description = "The clock, as in 2026-03-10T05:00:00Z.")
+    private @Nullable Instant now;
+
+    private final Lazy<Watchlist> watchlist = new Lazy<>(() -> Watchlist.read(ConfigSource.at(config, cli()::spark)));
+
+    final Watchlist watchlist() { return watchlist.get(); }
+
+    final Clock clock() { return now == null ? Clock.systemUTC() : Clock.fixed(now, ZoneOffset.UTC); }
+
+    final Factwatch factwatch() { return Factwatch.of(cli().spark(watchlist()), watchlist()).withClock(clock()).withProgress(cli()::progress); }
+}

@@ -1,0 +1,71 @@
+package io.factwatch.demo;
+
+import io.factwatch.check.Watchlist;
+import io.factwatch.common.Templates;
+import io.factwatch.config.ConfigFile;
+import io.factwatch.job.Factwatch;
+import io.factwatch.job.RunSummary;
+import io.factwatch.report.Report;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.apache.spark.sql.SparkSession;
+
+/** Nights in the life of the warehouse. */
+public final class Demo {
+    private static final LocalDate FIRST_NIGHT = LocalDate.of(2026, 3, 7);
+    private static final int HISTORY_DAYS = 56;
+
+    /** One night: the day that was loaded, and what really happened. */
+    public record Night(LocalDate day, String story) {}
+
+    private record Scene(String story, BiConsumer<Warehouse, LocalDate> load) {}
+
+    private static final List<Scene> SCENES = List.of(
+        new Scene("the first night; history comes from the tables' own rows.", (warehouse, day) -> warehouse.create(day.minusDays(HISTORY_DAYS), day)),
+        new Scene("an ordinary Sunday, with less than half a weekday's orders.", (warehouse, day) -> warehouse.load(Load.usual(day))),
+        new Scene("the extract dies partway through.", (warehouse, day) -> warehouse.load(Load.usual(day).cutTo(4_920))),
+        new Scene("the queue replays some messages, and one exchange rate is missing.", (warehouse, day) -> warehouse.load(Load.usual(day).replaying(0.084).withoutRateFor("SE"))),
+        new Scene("one of the feed's eight shards sends nothing, and the rates feed stops.", (warehouse, day) -> warehouse.load(Load.usual(day).withoutShard(5).withoutRates())),
+        new Scene("the rates feed is back and all is well.", (warehouse, day) -> warehouse.load(Load.usual(day))),
+        new Scene("a bad merge repeats some orders and drops others, a store gets two current rows, and a column is retyped.", (warehouse, day) -> warehouse.loadAndBreak(Load.usual(day))));
+
+    private final SparkSession spark;
+    private final Path folder;
+
+    public Demo(SparkSession spark, Path folder) {
+        this.spark = spark;
+        this.folder = folder;
+    }
+
+    public Path config() { return folder.resolve("factwatch.conf"); }
+
+    /** Loads and judges each night in turn. */
+    public List<RunSummary> play(BiConsumer<Night, RunSummary> audience) throws IOException {
+        Files.writeString(config(), Templates.read(Demo.class, "factwatch.conf"));
+        Factwatch factwatch = Factwatch.of(spark, config());
+        Warehouse warehouse = new Warehouse(spark, folder);
+        List<RunSummary> summaries = new ArrayList<>();
+        for (Scene scene : SCENES) {
+            LocalDate day = FIRST_NIGHT.plusDays(summaries.size());
+            scene.load.accept(warehouse, day);
+            summaries.add(factwatch.withClock(Clock.fixed(morningAfter(day), ZoneOffset.UTC)).run());
+            audience.accept(new Night(day, scene.story), summaries.get(summaries.size() - 1));
+        }
+        return summaries;
+    }
+
+    /** The report on the morning after the last night. */
+    public String report() {
+        return Report.ofStore(spark, Watchlist.read(ConfigFile.at(config())), morningAfter(FIRST_NIGHT.plusDays(SCENES.size() - 1L)), false);
+    }
+
+    private static Instant morningAfter(LocalDate day) { return day.plusDays(1).atTime(5, 0).toInstant(ZoneOffset.UTC); }
+}

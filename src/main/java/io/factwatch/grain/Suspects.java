@@ -1,0 +1,13 @@
+package io.factwatch.grain;
+
+import java.time.LocalDate;
+import org.apache.spark.sql.Column;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Duplicates whose cause is worth looking for.
+ *
+ * @param rows the condition on the rows that were compared
+ * @param day the day of the verdict, or null for the table as a whole
+ */
+public record Suspects(Key key, Column rows, @Nullable LocalDate day, Duplicates found) {}

@@ -1,0 +1,37 @@
+package io.factwatch.report;
+
+import io.factwatch.common.Words;
+import java.util.Map;
+
+/** How a day or a table stands, from best to worst. Each has a sign and a word, so that colour is never the only cue. */
+enum Health {
+    UNKNOWN("", "not judged"),
+    HEALTHY("·", "healthy"),
+    NOTED("i", "unusual, only recorded"),
+    WARNING("!", "warning"),
+    ERROR("?", "not evaluated"),
+    BLOCKED("✕", "blocked");
+
+    private final String sign;
+    private final String word;
+
+    Health(String sign, String word) {
+        this.sign = sign;
+        this.word = word;
+    }
+
+    static Health of(String status, String severity) {
+        return switch (status) {
+            case "error" -> ERROR;
+            case "fail" -> severity.equals("block") ? BLOCKED : severity.equals("warn") ? WARNING : NOTED;
+            case "pass" -> HEALTHY;
+            default -> UNKNOWN;
+        };
+    }
+
+    boolean failed() { return compareTo(NOTED) >= 0; }
+
+    Health worse(Health other) { return compareTo(other) >= 0 ? this : other; }
+
+    Map<String, Object> view() { return Map.of("style", Words.lowerCase(this), "sign", sign, "word", word); }
+}

@@ -1,0 +1,155 @@
+package io.factwatch.store;
+
+import io.factwatch.common.Errors;
+import io.factwatch.common.FactwatchException;
+import io.factwatch.common.Json;
+import io.factwatch.common.Location;
+import io.factwatch.common.Sql;
+import io.factwatch.common.Templates;
+import io.factwatch.common.Times;
+import io.factwatch.common.UsageException;
+import io.factwatch.common.ValueKind;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.date_from_unix_date;
+import static org.apache.spark.sql.functions.from_json;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.timestamp_micros;
+
+/** One of the store's Delta tables. It is written only after its format property has shown it to be ours. */
+final class OwnTable {
+    static final int FORMAT = 1;
+    private static final String FORMAT_PROPERTY = "factwatch.format";
+    private static final int CREATION_ATTEMPTS = 6;
+    private static final int ROWS_PER_TASK = 25_000;
+
+    private final SparkSession spark;
+    private final Location location;
+    private final String name;
+    private volatile boolean verified;
+
+    /** The resource {@code name.sql} holds its columns. */
+    OwnTable(SparkSession spark, Location location, String name) {
+        this.spark = spark;
+        this.location = location;
+        this.name = name;
+    }
+
+    String sql() { return location.sql(); }
+
+    /** Throws if something else is in its place. */
+    boolean exists() {
+        if (verified) { return true; }
+        List<Row> properties;
+        try {
+            properties = spark.sql("SHOW TBLPROPERTIES " + sql()).collectAsList();
+        } catch (Exception failure) {
+            if (Errors.describe(failure).matches(".*(NOT_FOUND|DOES_NOT_EXIST|MISSING_DELTA_TABLE|is not a Delta table).*")) { return false; }
+            throw new FactwatchException("Cannot open " + location + " in the store: " + Errors.describe(failure), failure);
+        }
+        Optional<String> format = properties.stream().filter(row -> row.getString(0).equals(FORMAT_PROPERTY)).map(row -> row.getString(1)).findFirst();
+        if (format.isEmpty() && properties.stream().allMatch(row -> row.getString(0).matches("delta\\.min\\w+Version")) && hasNoColumns()) {
+            return false;
+        }
+        if (format.isEmpty()) {
+            throw new UsageException(location + " is not a Factwatch table, so it was left alone; choose another `store`.");
+        }
+        if (!format.get().equals(String.valueOf(FORMAT))) {
+            throw new UsageException(location + " has store format " + format.get() + ", and this Factwatch reads only format " + FORMAT + "; upgrade Factwatch.");
+        }
+        verified = true;
+        return true;
+    }
+
+    /** Delta shows default properties for a folder that holds no table yet. */
+    private boolean hasNoColumns() {
+        try {
+            return rows().schema().isEmpty();
+        } catch (Exception absent) {
+            return true;
+        }
+    }
+
+    void createIfAbsent() {
+        for (int attempt = 1; !exists(); attempt++) {
+            try {
+                spark.sql("CREATE TABLE IF NOT EXISTS " + sql() + " (\n" + columns() + ") USING delta PARTITIONED BY (table_name)"
+                    + " TBLPROPERTIES (" + Sql.literal(FORMAT_PROPERTY) + " = '" + FORMAT + "', 'delta.dataSkippingNumIndexedCols' = '2')").collectAsList();
+            } catch (Exception failure) {
+                // Another process may be creating it at this moment.
+                if (attempt == CREATION_ATTEMPTS) {
+                    throw new FactwatchException("Cannot create " + location + " in the store: " + Errors.describe(failure), failure);
+                }
+                LockSupport.parkNanos(Duration.ofMillis(100L * attempt).toNanos());
+            }
+            if (attempt > CREATION_ATTEMPTS) { throw new FactwatchException(location + " cannot be read after it was created."); }
+        }
+    }
+
+    private String columns() { return Templates.fill(OwnTable.class, name + ".sql", Map.of()); }
+
+    Dataset<Row> rows() {
+        return location.isPath() ? spark.read().format("delta").load(location.value()) : spark.table(sql());
+    }
+
+    /** Appends in one commit. Values travel as plain numbers and text, which every kind of session encodes alike. */
+    void append(List<Map<String, @Nullable Object>> values) {
+        if (values.isEmpty()) { return; }
+        createIfAbsent();
+        StructField[] fields = StructType.fromDDL(columns()).fields();
+        StructType carried = new StructType(Arrays.stream(fields).map(field -> DataTypes.createStructField(field.name(), carrier(field.dataType()), true)).toArray(StructField[]::new));
+        List<Row> rows = values.stream().map(row -> RowFactory.create(Arrays.stream(fields).map(field -> carry(row.get(field.name()))).toArray())).toList();
+        DataFrameWriter<Row> writer = spark.createDataFrame(rows, carried)
+            .select(Arrays.stream(fields).map(field -> restore(field).as(field.name())).toArray(Column[]::new))
+            .coalesce(1 + rows.size() / ROWS_PER_TASK)
+            .write().format("delta").mode("append");
+        try {
+            if (location.isPath()) { writer.save(location.value()); } else { writer.saveAsTable(sql()); }
+        } catch (Exception failure) {
+            throw new FactwatchException("Cannot write to " + location + " in the store: " + Errors.describe(failure), failure);
+        }
+    }
+
+    private static DataType carrier(DataType type) {
+        return switch (ValueKind.of(type)) {
+            case TIMESTAMP -> DataTypes.LongType;
+            case DATE -> DataTypes.IntegerType;
+            case OTHER -> DataTypes.StringType;
+            default -> type;
+        };
+    }
+
+    private static @Nullable Object carry(@Nullable Object value) {
+        if (value instanceof Instant instant) { return Times.micros(instant); }
+        if (value instanceof LocalDate day) { return (int) day.toEpochDay(); }
+        return value instanceof Map<?, ?> ? Json.write(value) : value;
+    }
+
+    private static Column restore(StructField field) {
+        Column carried = col(field.name());
+        return switch (ValueKind.of(field.dataType())) {
+            case TIMESTAMP -> timestamp_micros(carried);
+            case DATE -> date_from_unix_date(carried);
+            case OTHER -> from_json(carried, lit(field.dataType().sql()));
+            default -> carried;
+        };
+    }
+}

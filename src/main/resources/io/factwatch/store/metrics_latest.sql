@@ -1,0 +1,15 @@
+SELECT run_id, run_at, job, table_name, table_version, check_name, check_type, column_name, segment, day, status,
+  severity, observed, expected, lower_bound, upper_bound, rows_checked, message, owner, runbook, details, opened_at
+FROM (
+  SELECT *,
+    max(CASE WHEN job = 'run' THEN sequence ELSE '' END) OVER (PARTITION BY table_name) AS table_run,
+    max(CASE WHEN job <> 'accept' THEN struct(sequence, status = 'error' AS erred, definition) END)
+      OVER (PARTITION BY table_name, check_name) AS check_run,
+    max(sequence) OVER (PARTITION BY table_name, check_name, column_name) AS column_run,
+    row_number() OVER (PARTITION BY table_name, check_name, column_name, segment, day ORDER BY sequence DESC) AS place
+  FROM ${metrics}
+) AS results
+WHERE place = 1
+  AND check_run.sequence >= table_run
+  AND definition = check_run.definition
+  AND (sequence >= check_run.sequence OR (day IS NOT NULL AND (check_run.erred OR column_run >= check_run.sequence)))
