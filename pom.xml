@@ -184,6 +184,12 @@
         <version>3.5.4</version>
         <configuration>
           <argLine>@${project.basedir}/conf/jvm.options -Xmx4g -XX:TieredStopAtLevel=1</argLine>
+          <systemPropertyVariables>
+            <log4j2.configurationFile>${project.basedir}/conf/log4j2.properties</log4j2.configurationFile>
+          </systemPropertyVariables>
+          <environmentVariables>
+            <SPARK_LOCAL_HOSTNAME>localhost</SPARK_LOCAL_HOSTNAME>
+          </environmentVariables>
           <trimStackTrace>true</trimStackTrace>
         </configuration>
       </plugin>
@@ -191,13 +197,114 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
-          <archive>
-            <manifest>
-              <mainClass>io.factwatch.cli.Main</mainClass>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
+          <!-- Shading must start from the plain classes each time. -->
+          <forceCreation>true</forceCreation>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Jollyday stays where it is, since it loads its classes by name; no Spark runtime carries it. -->
+              <relocations>
+                <relocation>
+                  <pattern>com.ctc.wstx</pattern>
+                  <shadedPattern>io.factwatch.shaded.com.ctc.wstx</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson</pattern>
+                  <shadedPattern>io.factwatch.shaded.com.fasterxml.jackson</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.samskivert</pattern>
+                  <shadedPattern>io.factwatch.shaded.com.samskivert</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.typesafe.config</pattern>
+                  <shadedPattern>io.factwatch.shaded.com.typesafe.config</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3</pattern>
+                  <shadedPattern>io.factwatch.shaded.org.apache.commons.lang3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.text</pattern>
+                  <shadedPattern>io.factwatch.shaded.org.apache.commons.text</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.datasketches</pattern>
+                  <shadedPattern>io.factwatch.shaded.org.apache.datasketches</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.codehaus.stax2</pattern>
+                  <shadedPattern>io.factwatch.shaded.org.codehaus.stax2</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.threeten</pattern>
+                  <shadedPattern>io.factwatch.shaded.org.threeten</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.yaml</pattern>
+                  <shadedPattern>io.factwatch.shaded.org.yaml</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>picocli</pattern>
+                  <shadedPattern>io.factwatch.shaded.picocli</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/services/javax.*</exclude>
+                    <exclude>**/uPlot.cjs.js</exclude>
+                    <exclude>**/uPlot.esm.js</exclude>
+                    <exclude>**/uPlot.iife.js</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>io.factwatch.cli.Task</mainClass>
+                  <manifestEntries>
+                    <Implementation-Version>${project.version}</Implementation-Version>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/archive.xml</descriptor>
+              </descriptors>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -14,6 +14,9 @@ final class Sketches {
 
     private static final int STANDARD_ERRORS = 3;
 
+/** The standard error of a merged HLL sketch is this over the root of its slots. */
+private static final double MERGED_ERROR_FACTOR = 1.04;
+
     private Sketches() {}
 
     static int precision(Scope scope) {
@@ -32,6 +35,6 @@ final class Sketches {
 
     /** The largest share by which an estimate is taken to be off. */
     static double relativeError(Scope scope) {
-        return Math.abs(new HllSketch(precision(scope)).getRelErr(true, true, precision(scope), STANDARD_ERRORS));
+        return STANDARD_ERRORS * MERGED_ERROR_FACTOR / Math.sqrt(1 << precision(scope));
     }
 }
