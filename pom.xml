@@ -144,6 +144,24 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.databricks</groupId>
+      <artifactId>databricks-sdk-java</artifactId>
+      <version>0.141.0</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.holdenkarau</groupId>
       <artifactId>spark-testing-base_2.12</artifactId>
       <version>3.5.0_1.5.2</version>
@@ -183,7 +201,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>@${project.basedir}/conf/jvm.options -Xmx4g -XX:TieredStopAtLevel=1</argLine>
+          <argLine>@${project.basedir}/conf/jvm.options -Xmx4g</argLine>
           <systemPropertyVariables>
             <log4j2.configurationFile>${project.basedir}/conf/log4j2.properties</log4j2.configurationFile>
           </systemPropertyVariables>

@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.apache.spark.util.ThreadUtils;
 
 /** Overlaps Spark work. Planning a query keeps one driver thread busy while the executors wait. */
 public final class Parallel {
@@ -14,17 +15,15 @@ public final class Parallel {
 
     /** Starts work on a new thread, which inherits the caller's Spark properties such as its job group. */
     public static <T> Supplier<T> start(Supplier<T> work) {
-        CompletableFuture<T> future = CompletableFuture.supplyAsync(work, task -> {
-            Thread thread = new Thread(task, "factwatch");
-            thread.setDaemon(true);
-            thread.start();
-        });
-        return () -> join(future);
+        ExecutorService pool = newPool(1);
+CompletableFuture<T> future = CompletableFuture.supplyAsync(work, pool);
+pool.shutdown();
+return () -> join(future);
     }
 
     /** Applies {@code work} to every item, at most {@code threads} at a time, and keeps the order. */
     public static <T, R> List<R> map(List<T> items, int threads, Function<T, R> work) {
-        ExecutorService pool = Executors.newFixedThreadPool(threads);
+        ExecutorService pool = newPool(threads);
         try {
             List<CompletableFuture<R>> futures = items.stream()
                     .map(item -> CompletableFuture.supplyAsync(() -> work.apply(item), pool))
@@ -35,7 +34,12 @@ public final class Parallel {
         }
     }
 
-    private static <T> T join(CompletableFuture<T> future) {
+    /** Databricks' dedicated compute supports only Spark's own pools, and a Spark Connect client lacks them. */
+private static ExecutorService newPool(int threads) {
+ try { return ThreadUtils.newDaemonFixedThreadPool(threads, "factwatch"); } catch (LinkageError connectClient) { return Executors.newFixedThreadPool(threads); }
+}
+
+private static <T> T join(CompletableFuture<T> future) {
         try {
             return future.join();
         } catch (CompletionException e) {

@@ -1,0 +1,110 @@
+package io.factwatch.config;
+
+import io.factwatch.check.ConfiguredCheck;
+import io.factwatch.check.Watchlist;
+import io.factwatch.common.UsageException;
+import io.factwatch.testing.Lab;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class ConfigTest {
+    @TempDir Path folder;
+
+    private List<String> problems(String body) {
+        try {
+            new Lab(folder).config(body);
+            return List.of();
+        } catch (InvalidConfigException e) {
+            return e.problems();
+        }
+    }
+
+    private List<String> checks(String table) { return new Lab(folder).config("tables.t { table = a.b, " + table + " }").table("t").checks().stream().map(ConfiguredCheck::name).toList(); }
+
+    @Test
+    void aTableGetsTheChecksThatItsSettingsAllow() {
+        assertThat(checks("")).containsExactly("freshness", "schema");
+        assertThat(checks("day = d, grain = [id]")).containsExactly("grain", "grain-nulls", "volume", "undated-rows", "null-share", "freshness", "schema");
+        assertThat(checks("grain = id, checks { grain = off, schema = off }")).containsExactly("duplicate-rate", "grain-nulls", "freshness");
+    }
+
+    @Test
+    void mistakesArriveTogetherWithLineValueAndNearestChoice() {
+        List<String> problems = problems("""
+            tables.t {
+              table = a.b
+              day = d
+              time-zone = Europe/Berln
+              grian = [id]
+              checks {
+                volume { baseline = same-weekdy }
+                fx { type = null-share, max = 0.2 }
+              }
+            }""");
+        assertThat(problems).hasSize(4);
+        assertThat(problems.get(0)).startsWith("config:6: tables.t.time-zone = Europe/Berln").endsWith("Did you mean Europe/Berlin?");
+        assertThat(problems.get(1)).startsWith("config:7: tables.t.grian = [id]: unknown key").endsWith("Did you mean grain?");
+        assertThat(problems.get(2)).startsWith("config:9:").endsWith("Did you mean same-weekday?");
+        assertThat(problems.get(3)).startsWith("config:10:").contains("0.2% or 20%");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        checks { volume = of }                                                           | Did you mean
+        checks { volum = off }                                                           | Did you mean volume?
+        checks { x { type = sums, column = a } }                                         | Did you mean sum?
+        checks { x { type = sql, query = "DELETE FROM t" } }                             | a statement that writes
+        checks { x { type = sql, query = "SELECT 1; DROP TABLE t" } }                    | a statement that writes
+        checks { x { type = sql, query = "WITH a AS (SELECT 1) INSERT INTO t TABLE a" } } | a statement that writes
+        checks { x { type = sql, query = "SELECT 1) UNION (SELECT 2" } }                 | brackets closed
+        checks { a { type = row-count, min = 1, period = 1 }, b { type = row-count, max = 9, period = 1d } } | same comparison and period
+        checks { volume { min = 5, max = 1 } }                                           | above `max`
+        checks { volume { where = "a) OR (b" } }                                         | brackets closed
+        lag = 24                                                                         | with its unit
+        holidays = UK                                                                    | Did you mean GB?
+        holidays = GB-XYZ                                                                | No holidays are known
+        upstream = [t]                                                                   | another table
+        notify = ["${x}"]                                                                | an email address
+        """)
+    void aMistakeIsNamed(String settings, String expected) {
+        assertThat(problems("tables.t { table = a.b, day = d, " + settings + " }")).singleElement().asString().contains(expected);
+    }
+
+    @Test
+    void theStoreCannotLieInAMonitoredTable() { assertThat(problems("tables.t { table = ./store/metrics }")).singleElement().asString().contains("would write into this table"); }
+
+    @Test
+    void aFileFromWindowsReadsLikeACleanOne() throws IOException {
+        Path file = Files.writeString(folder.resolve("f.conf"), "\uFEFFfactwatch {\r\n store = ../out\r\n tables.t { table = ./t }\r\n}\r\n");
+        assertThat(Watchlist.read(ConfigFile.at(file)).store().location().value()).isEqualTo(folder.resolveSibling("out").toString());
+    }
+
+    @Test
+    void aFileThatIsTooLargeOrNotUtf8IsRefused() throws IOException {
+        Path large = Files.writeString(folder.resolve("large.conf"), "#".repeat(3 << 20));
+        Path wide = Files.writeString(folder.resolve("wide.conf"), "factwatch {}", StandardCharsets.UTF_16);
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(large))).isInstanceOf(UsageException.class).hasMessageContaining("2 MiB");
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(wide))).isInstanceOf(UsageException.class).hasMessageContaining("UTF-8");
+    }
+
+    @Test
+    void pathsInARemoteConfigStartFromItsAddress() {
+        Map<String, String> files = Map.of("s3://b/conf/f.conf", "factwatch { store = ../store, tables.t { table = a.b, checks.q { type = sql, file = q.sql } } }", "s3://b/conf/q.sql", "SELECT 7");
+        Watchlist read = Watchlist.read(ConfigFile.remote("s3://b/conf/f.conf", name -> files.get(name).getBytes(StandardCharsets.UTF_8)));
+        assertThat(read.store().location().value()).isEqualTo("s3://b/store");
+        assertThat(read.table("t").check("q").check().plainSql()).contains("SELECT 7");
+    }
+
+    @Test
+    void theExampleIsValid() { assertThat(Watchlist.read(ConfigFile.at(Path.of("conf/example.conf"))).tables()).isNotEmpty(); }
+}

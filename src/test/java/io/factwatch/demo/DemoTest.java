@@ -1,0 +1,93 @@
+package io.factwatch.demo;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.factwatch.check.Watchlist;
+import io.factwatch.common.Json;
+import io.factwatch.common.Sql;
+import io.factwatch.config.ConfigFile;
+import io.factwatch.generate.GeneratedFiles;
+import io.factwatch.job.RunSummary;
+import io.factwatch.report.Report;
+import io.factwatch.store.Result;
+import io.factwatch.store.Store;
+import io.factwatch.testing.Lab;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.StreamSupport;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The demo's nights, and everything that analysts run on its store. */
+class DemoTest {
+    private static Demo demo;
+    private static List<RunSummary> nights;
+    private static Watchlist config;
+
+    @BeforeAll
+    static void play(@TempDir Path folder) throws IOException {
+        demo = new Demo(Lab.spark(), folder);
+        nights = demo.play((night, summary) -> {});
+        config = Watchlist.read(ConfigFile.at(demo.config()));
+    }
+
+    private static String messages(int night) { return nights.get(night).failures().stream().map(Result::message).collect(joining("\n")); }
+
+    @Test
+    void eachIncidentIsCaughtAndOtherNightsAreQuiet() {
+        assertThat(nights).allMatch(night -> night.errors().isEmpty());
+        assertThat(nights.stream().map(night -> night.failures().stream().map(result -> result.tableName() + "." + result.checkName()).distinct().collect(joining(" ")))).containsExactly(
+            "", "", "raw_orders.volume orders.volume orders.revenue", "raw_orders.duplicate-rate orders.null-share orders.revenue",
+            "raw_orders.volume rates.freshness", "", "orders.grain rates.schema stores.scd2");
+    }
+
+    @Test
+    void theIncidentsReadAsDiagnoses() {
+        assertThat(messages(2)).contains("4,920 rows", "the first layer that went wrong is raw_orders");
+        assertThat(messages(3)).contains("duplicate rate of 8.4%", "likely a replay", "country = SE explains 100%");
+        assertThat(messages(4)).contains("0 rows for shard = 5");
+        assertThat(messages(6)).contains("MERGE", "amount_eur is overstated by");
+    }
+
+    @Test
+    void everySqlCellOfTheNotebooksRuns() throws IOException {
+        SparkSession spark = Lab.spark().newSession();
+        new Store(spark, config.store()).bringIntoScope("metrics_latest open_failures duplicate_keys");
+        Map<String, Object> widgets = Map.of("table_name", "orders", "check_name", "volume");
+        List<String> cells = new ArrayList<>();
+        for (File notebook : new File("notebooks").listFiles((parent, name) -> name.endsWith(".sql"))) {
+            String source = Files.readString(notebook.toPath());
+            assertThat(source).startsWith("-- Databricks notebook source\n");
+            // Widgets and the choice of a schema exist only on Databricks.
+            Sql.statements(source).stream().filter(cell -> !Sql.code(cell).strip().matches("(?s)(CREATE WIDGET|USE IDENTIFIER).*")).forEach(cells::add);
+        }
+        assertThat(cells).hasSizeGreaterThan(5).allSatisfy(cell -> assertThat(spark.sql(cell, widgets).collectAsList()).as(cell).isNotEmpty());
+    }
+
+    @Test
+    void theDashboardsWidgetsNameColumnsThatItsQueriesReturn() {
+        JsonNode dashboard = Json.read(new GeneratedFiles(config).contents().get("resources/factwatch.lvdash.json"), JsonNode.class);
+        Map<String, Dataset<Row>> datasets = new HashMap<>();
+        dashboard.path("datasets").forEach(dataset -> datasets.put(dataset.path("name").asText(),
+            Lab.spark().sql(StreamSupport.stream(dataset.path("queryLines").spliterator(), false).map(JsonNode::asText).collect(joining()))));
+        assertThat(dashboard.findValues("query")).hasSize(4).allSatisfy(query -> assertThat(datasets.get(query.path("datasetName").asText())
+            .selectExpr(query.findValuesAsText("expression").toArray(String[]::new)).collectAsList()).isNotEmpty());
+    }
+
+    @Test
+    void theReportLeadsWithWhatBlocksAndHoldsKeysOnlyOnRequest() {
+        assertThat(demo.report()).containsSubsequence("Needs attention", "duplicated keys", "rate changed from", "Incidents").doesNotContain("Samples of duplicated keys");
+        assertThat(Report.ofStore(Lab.spark(), config, nights.get(6).results().get(0).runAt(), true)).contains("Samples of duplicated keys", "order_id&quot;:");
+    }
+}
