@@ -26,6 +26,7 @@
     <jackson.version>2.15.2</jackson.version>
     <!-- The launcher and the benchmarks build into folders of their own. -->
     <build.folder>${project.basedir}/target</build.folder>
+    <argLine>"@${project.basedir}/conf/jvm.options" -Xmx4g "-Dlog4j2.configurationFile=${project.basedir}/conf/log4j2.properties"</argLine>
   </properties>
 
   <dependencyManagement>
@@ -201,10 +202,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
-          <argLine>@${project.basedir}/conf/jvm.options -Xmx4g</argLine>
-          <systemPropertyVariables>
-            <log4j2.configurationFile>${project.basedir}/conf/log4j2.properties</log4j2.configurationFile>
-          </systemPropertyVariables>
           <environmentVariables>
             <SPARK_LOCAL_HOSTNAME>localhost</SPARK_LOCAL_HOSTNAME>
           </environmentVariables>
@@ -401,6 +398,32 @@
                     </path>
                   </annotationProcessorPaths>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The packaged JAR on other engines, in other processes and in a browser. -->
+      <id>platforms</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.5.4</version>
+            <configuration>
+              <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+              <environmentVariables>
+                <SPARK_LOCAL_HOSTNAME>localhost</SPARK_LOCAL_HOSTNAME>
+              </environmentVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

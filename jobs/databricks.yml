@@ -22,9 +22,8 @@ workspace:
 
 sync:
   paths:
-    - ..
-  include:
-    - ../notebooks/*
+    - .
+    - ../notebooks
 
 artifacts:
   factwatch:

@@ -1,0 +1,144 @@
+package io.factwatch.benchmark.speed;
+
+import static io.factwatch.benchmark.speed.Stopwatch.REPETITIONS;
+import static io.factwatch.benchmark.speed.Stopwatch.print;
+import static io.factwatch.benchmark.speed.Stopwatch.requireSame;
+
+/** Scans and runs on 60 million rows and more. */
+final class LargeTables {
+    private static final int DAYS = 120;
+    private static final boolean WITH_DEEQU = !Boolean.getBoolean("without-deequ");
+
+    private final SparkSession spark;
+    private final Path folder;
+    private OrderLines base;
+
+    /** The times of one key on one table. */
+    private final class Series {
+        final OrderLines table;
+        final List<String> key;
+        final PlainSql sql;
+        final Stopwatch run = new Stopwatch();
+        final Stopwatch scan = new Stopwatch();
+        final Stopwatch firstRun = new Stopwatch();
+        final Stopwatch groupBy = new Stopwatch();
+        final Stopwatch restOfDay = new Stopwatch();
+        final Stopwatch restOfHistory = new Stopwatch();
+        final Stopwatch floor = new Stopwatch();
+
+        Series(OrderLines table, List<String> key) {
+            this.table = table;
+            this.key = key;
+            this.sql = new PlainSql(spark, table, key);
+            monitor("runs").run();
+        }
+
+        Factwatch monitor(String store) { return table.monitor(store + "-" + key.get(0), key, ""); }
+
+        /** One night, after the table has been loaded. */
+        void repeat(boolean withFirstRun) {
+            PlainSql.Answer ours = PlainSql.Answer.of(run.time(() -> monitor("runs").run()), "t");
+            long duplicates = groupBy.time(sql::duplicatedKeys);
+            requireSame(ours, restOfDay.time(() -> sql.rest(duplicates, false)));
+            requireSame(PlainSql.Answer.duplicates(scan.time(() -> monitor("runs").scan()), "t"), duplicates);
+            floor.time(sql::floor);
+            if (withFirstRun) {
+                requireSame(PlainSql.Answer.of(firstRun.time(() -> monitor("first-" + table.lastDay()).run()), "t"), restOfHistory.time(() -> sql.rest(duplicates, true)));
+            }
+        }
+
+        void report(String name, String besideScan, String besideRun) {
+            print("`scan`, " + name, scan, "GROUP BY", groupBy.median(), "floor " + floor + besideScan);
+            print("`run` after a load, " + name, run, "plain SQL", groupBy.median() + restOfDay.median(), besideRun);
+        }
+    }
+
+    LargeTables(SparkSession spark, Path folder) {
+        this.spark = spark;
+        this.folder = folder;
+    }
+
+    /** Gives the JIT every side's code before anything is timed. */
+    void warmUp() {
+        OrderLines table = new OrderLines(spark, folder.resolve("warm-up"), OrderLines.Shape.PARTITIONED, 50_000, 10, true);
+        for (Series series : List.of(new Series(table, OrderLines.ASCENDING), new Series(table, OrderLines.RANDOM))) {
+            table.loadDay();
+            series.repeat(false);
+        }
+        new Deequ(spark, table, OrderLines.ASCENDING).uniqueRows();
+    }
+
+    private OrderLines create(String name, OrderLines.Shape shape, int days, boolean filled) {
+        return new OrderLines(spark, folder.resolve(name), shape, OrderLines.ROWS_PER_DAY, days - REPETITIONS, filled);
+    }
+
+    void base() {
+        base = create("base", OrderLines.Shape.PARTITIONED, DAYS, true);
+        Series ascending = new Series(base, OrderLines.ASCENDING);
+        Series random = new Series(base, OrderLines.RANDOM);
+        List<Series> both = List.of(ascending, random);
+        Map<Series, List<Stopwatch>> deequ = both.stream().collect(toMap(series -> series, series -> List.of(new Stopwatch(), new Stopwatch(), new Stopwatch())));
+        for (int night = 1; night <= REPETITIONS; night++) {
+            base.loadDay();
+            for (Series series : both) {
+                series.repeat(series == ascending);
+                Deequ peer = new Deequ(spark, base, series.key);
+                Supplier<Long> work = List.<Supplier<Long>>of(peer::uniqueRows, peer::firstRun, peer::nextRun).get(night - 1);
+                if (WITH_DEEQU) { requireSame(base.rows().count(), deequ.get(series).get(night - 1).time(work)); }
+            }
+        }
+        BiFunction<Series, Integer, String> beside = (series, index) -> WITH_DEEQU ? (index == 0 ? "; Deequ " : "Deequ with states ") + deequ.get(series).get(index) : "";
+        ascending.report("key of two integers", beside.apply(ascending, 0), beside.apply(ascending, 2));
+        random.report("32-character random key", beside.apply(random, 0), beside.apply(random, 2));
+        print("first `run`, all history", ascending.firstRun, "plain SQL", ascending.groupBy.median() + ascending.restOfHistory.median(), beside.apply(ascending, 1));
+    }
+
+    void duplicates() {
+        OrderLines table = base != null ? base : new OrderLines(spark, folder.resolve("base"), OrderLines.Shape.PARTITIONED, OrderLines.ROWS_PER_DAY, DAYS, true);
+        dirty(table, "wrong grain, 75% surplus", List.of("order_id"));
+        dirty(table, "one key on half the rows", List.of("customer_id"));
+        table.addDuplicates();
+        dirty(table, "60 duplicates, samples included", OrderLines.ASCENDING);
+    }
+
+    private void dirty(OrderLines table, String name, List<String> key) {
+        Stopwatch stored = new Stopwatch();
+        Stopwatch diagnosed = new Stopwatch();
+        Stopwatch groupBy = new Stopwatch();
+        Stopwatch deequ = new Stopwatch();
+        for (int repetition = 0; repetition < REPETITIONS; repetition++) {
+            long duplicates = groupBy.time(new PlainSql(spark, table, key)::duplicatedKeys);
+            requireSame(PlainSql.Answer.duplicates(stored.time(() -> table.monitor("dirty", key, "diagnose = off").scan()), "t"), duplicates);
+            requireSame(PlainSql.Answer.duplicates(diagnosed.time(() -> table.monitor("dirty", key, "").scan()), "t"), duplicates);
+        }
+        if (WITH_DEEQU) { deequ.time(new Deequ(spark, table, key)::uniqueRows); }
+        print("`scan`, " + name, stored, "GROUP BY", groupBy.median(), "with the diagnosis " + diagnosed + (WITH_DEEQU ? "; Deequ " + deequ : ""));
+    }
+
+    void variants() {
+        for (OrderLines.Shape shape : List.of(OrderLines.Shape.SHUFFLED, OrderLines.Shape.CLUSTERED)) {
+            Series series = new Series(create(shape.name(), shape, DAYS, false), OrderLines.ASCENDING);
+            for (int night = 0; night < REPETITIONS; night++) {
+                series.table.loadDay();
+                series.repeat(false);
+            }
+            series.report(Words.lowerCase(shape) + " variant", "", "");
+        }
+    }
+
+    void tenfold() {
+        Series usual = new Series(create("usual", OrderLines.Shape.PARTITIONED, DAYS, false), OrderLines.ASCENDING);
+        Series large = new Series(create("tenfold", OrderLines.Shape.PARTITIONED, 10 * DAYS, false), OrderLines.ASCENDING);
+        for (int night = 0; night < REPETITIONS; night++) {
+            for (Series series : List.of(usual, large)) {
+                series.table.loadDay();
+                requireSame(PlainSql.Answer.of(series.run.time(() -> series.monitor("runs").run()), "t"), series.sql.rest(0, false));
+                requireSame(PlainSql.Answer.duplicates(series.scan.time(() -> series.monitor("runs").scan()), "t"), 0L);
+            }
+        }
+        print("`run` with ten times the history", large.run, "itself on 60 million", usual.run.median(), slower(large.run, usual.run));
+        print("`scan` of 600 million keys", large.scan, "itself on 60 million", usual.scan.median(), slower(large.scan, usual.scan));
+    }
+
+    static String slower(Stopwatch ours, Stopwatch other) { return String.format(Locale.ROOT, "%.2f times as long", ours.median() / other.median()); }
+}

@@ -1,0 +1,36 @@
+package io.factwatch.benchmark.speed;
+
+import org.apache.commons.io.FileUtils;
+
+/** Runs the named parts, or all, and prints a Markdown row for each ratio as it is known. */
+public final class SpeedBenchmark {
+    private static final List<String> PARTS = List.of("base", "duplicates", "variants", "tenfold", "small", "process");
+
+    private SpeedBenchmark() {}
+
+    public static void main(String[] arguments) throws IOException {
+        List<String> parts = arguments.length == 0 ? PARTS : List.of(arguments);
+        if (!PARTS.containsAll(parts)) {
+            System.err.println("The parts are: " + String.join(" ", PARTS));
+            System.exit(2);
+        }
+        Path folder = Files.createTempDirectory("factwatch-benchmark");
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(folder.toFile())));
+        SparkSession spark = Engine.start("local[*]", Map.of()).spark();
+        LargeTables large = new LargeTables(spark, folder);
+        SmallTables small = new SmallTables(spark, folder);
+        System.out.println("| work | Factwatch | peer | ratio | also measured |\n|---|---|---|---|---|");
+        if (!parts.equals(List.of("process"))) { large.warmUp(); }
+        for (String part : parts) {
+            switch (part) {
+                case "base" -> large.base();
+                case "duplicates" -> large.duplicates();
+                case "variants" -> large.variants();
+                case "tenfold" -> large.tenfold();
+                case "small" -> small.fifty();
+                default -> small.wholeProcess();
+            }
+        }
+        System.exit(0);
+    }
+}

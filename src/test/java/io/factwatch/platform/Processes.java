@@ -1,0 +1,63 @@
+package io.factwatch.platform;
+
+/** Starts the packaged product in JVMs of its own, on loopback. */
+final class Processes {
+    static final Path JAR = Path.of("target/factwatch.jar").toAbsolutePath();
+    private static final Map<String, String> CLASS_PATHS = new ConcurrentHashMap<>();
+
+    private Processes() {}
+
+    /** A process and the files that take its output. */
+    record Running(Process process, Path out, Path err) implements AutoCloseable {
+        Running finish() {
+            process.onExit().orTimeout(10, TimeUnit.MINUTES).join();
+            return this;
+        }
+
+        /** Its standard output, once it has ended with this code. */
+        String expect(int code) {
+            assertThat(finish().process.exitValue()).as(() -> read(out) + read(err)).isEqualTo(code);
+            return read(out);
+        }
+
+        @Override
+        public void close() {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly().onExit().join();
+        }
+    }
+
+    static Running start(Path folder, Map<String, String> environment, List<String> command) {
+        try {
+            Path logs = Files.createTempDirectory(Files.createDirectories(Path.of("target/process-logs")), "process");
+            ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectOutput(logs.resolve("out").toFile()).redirectError(logs.resolve("err").toFile());
+            builder.environment().putAll(environment);
+            return new Running(builder.start(), logs.resolve("out"), logs.resolve("err"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A short-lived JVM, which starts quicker without the optimizing compiler. */
+    static List<String> java(String classPath, String... rest) {
+        return Stream.concat(Stream.of(Path.of(System.getProperty("java.home"), "bin/java").toString(), "@" + Path.of("conf/jvm.options").toAbsolutePath(), "-Xmx2g", "-XX:TieredStopAtLevel=1",
+            "-Dlog4j2.configurationFile=" + Path.of("conf/log4j2.properties").toAbsolutePath(), "-cp", classPath), Arrays.stream(rest)).toList();
+    }
+
+    /** The JARs of a profile in conf/engines.xml. */
+    static String engine(String profile) {
+        return CLASS_PATHS.computeIfAbsent(profile, unused -> {
+            Path file = Path.of("target", profile + ".classpath").toAbsolutePath();
+            start(Path.of("."), Map.of(), List.of("mvn", "-q", "-B", "-f", "conf/engines.xml", "-P" + profile, "dependency:build-classpath", "-Dmdep.outputFile=" + file)).expect(0);
+            return read(file);
+        });
+    }
+
+    static String read(Path file) {
+        try {
+            return Files.readString(file);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
