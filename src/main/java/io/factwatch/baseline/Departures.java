@@ -6,8 +6,8 @@ import java.util.Arrays;
 final class Departures {
     private static final int WEEK = 7;
     private static final int DAYS_FOR_A_NEW_LEVEL = 7;
-    /** A weekday that moved by more than this many half-widths needs a third week to be believed. */
-    private static final double LARGE_MOVE = 2.5;
+    /** Two incidents a week apart are too common to be believed. */
+    private static final int WEEKS_FOR_A_NEW_WEEKDAY = 3;
 
     private final double[] run = new double[DAYS_FOR_A_NEW_LEVEL];
     private final double[] lastByWeekday = new double[WEEK];
@@ -49,7 +49,7 @@ final class Departures {
         boolean agrees = error * last > 0 && Math.abs(error - last) < Math.max(halfWidth, Math.abs(error) / 2);
         lastByWeekday[weekday] = error;
         weeksByWeekday[weekday] = agrees ? weeksByWeekday[weekday] + 1 : 1;
-        if (weeksByWeekday[weekday] < (Math.abs(error) > LARGE_MOVE * halfWidth ? 3 : 2)) {
+        if (weeksByWeekday[weekday] < WEEKS_FOR_A_NEW_WEEKDAY) {
             return 0;
         }
         weeksByWeekday[weekday] = 0;

@@ -67,6 +67,11 @@ final class History {
         return Math.floorMod(epochDays[index], 7);
     }
 
+    /** Whether a {@link #weekday} is Saturday or Sunday. Day 0 of the epoch was a Thursday. */
+    static boolean isWeekend(int weekday) {
+        return weekday == 2 || weekday == 3;
+    }
+
     double value(int index) {
         return points[index].value();
     }

@@ -12,13 +12,19 @@ final class HolidayEffects {
     private static final int NEAR_DAYS = 4;
 
     private static final int WEEK = 7;
-    /** The dip of a holiday in a series that has not seen one yet. */
+    /** The least dip assumed of a holiday not seen yet: those seen so far may all have been minor ones. */
     private static final double ASSUMED_DIP = 0.1;
     /** A holiday that takes this much or more is a major one, and its neighbours get the full allowance. */
     private static final double MAJOR_DIP = 0.15;
 
     private static final double ADJOINING_ALLOWANCE = 0.55;
-    private static final double NEARBY_ALLOWANCE = 0.16;
+    private static final double NEARBY_ALLOWANCE = 0.11;
+    /** Where a holiday all but stops business, a day that is taken off with it may share this much of its dip. */
+    private static final double SHARED_DIP = 0.7;
+
+    private static final double DEEPEST_DIP = 3;
+    /** Days that adjoin a holiday with a smaller dip than this are ordinary days to learn from. */
+    private static final double FELT_DIP = 0.05;
 
     /**
      * A day's place beside a holiday.
@@ -40,7 +46,7 @@ final class HolidayEffects {
 
     private long center = Integer.MIN_VALUE;
     private int holidaysInWindow;
-    private double deepestDip = Double.NaN;
+    private double deepestDip = ASSUMED_DIP;
 
     HolidayEffects(QuietDays quietDays) {
         this.quietDays = quietDays;
@@ -78,11 +84,23 @@ final class HolidayEffects {
         if (!place.adjoining() && Math.abs(place.offset()) == NEAR_DAYS) {
             return 0;
         }
-        Effect holiday = effects.get(new Occasion(place.holiday(), 0));
-        double dip = holiday != null ? -holiday.distance() : Double.isNaN(deepestDip) ? ASSUMED_DIP : deepestDip;
+        double dip = dipOf(place.holiday());
         double allowance = Math.max(0, Math.min(1, dip / MAJOR_DIP))
                 * (place.adjoining() ? ADJOINING_ALLOWANCE : NEARBY_ALLOWANCE);
+        if (place.adjoining()) {
+            allowance = Math.max(allowance, SHARED_DIP * Math.min(dip, DEEPEST_DIP));
+        }
         return Double.isNaN(lastTime(place)) ? allowance : allowance / 2;
+    }
+
+    /** Whether the day belongs to a holiday that this series feels, and so says little about ordinary days. */
+    boolean isTakenOff(Place place) {
+        return place.adjoining() && dipOf(place.holiday()) > FELT_DIP;
+    }
+
+    private double dipOf(String holiday) {
+        Effect effect = effects.get(new Occasion(holiday, 0));
+        return effect == null ? deepestDip : -effect.distance();
     }
 
     void learn(Place place, long epochDay, double distance) {
@@ -93,7 +111,7 @@ final class HolidayEffects {
         if (!sameTurn) {
             effects.put(occasion, new Effect(epochDay, distance));
         }
-        if (place.offset() == 0 && !(deepestDip >= -distance)) {
+        if (place.offset() == 0 && -distance > deepestDip) {
             deepestDip = -distance;
         }
     }

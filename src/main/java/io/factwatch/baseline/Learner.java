@@ -12,16 +12,22 @@ final class Learner {
     /** Below this forecast an empty day is a count like any other. */
     private static final double TINY_TABLE = 10;
 
-    /** The degrees of freedom that the spread of the errors is worth, by simulation. */
-    private static final double FREEDOM_AT_FIRST = 6;
-
-    private static final double FREEDOM_PER_ERROR = 0.2;
     /** A month's effect varies by this share of itself, and a holiday's may exceed the last by this factor. */
     private static final double MONTH_SLACK = 0.1;
 
     private static final double HOLIDAY_SLACK = 1.2;
-    /** The standard deviations beyond which a day stands out, and an error is not learned in full. */
+    /** The standard deviations beyond which a day stands out, and beyond which an error is not learned in full. */
     private static final double NOTABLE = 2;
+
+    private static final double LEARNED_IN_FULL = 2.6;
+    /** Slow days come in spells: this share of yesterday's dip, if it passed, is allowed again today. */
+    private static final double LINGERING_DIP = 0.4;
+    /** A slump ends faster than a forecast follows: this share of the way back to the long-run level is allowed. */
+    private static final double RECOVERY = 0.6;
+    /** The standard deviations by which the days after a holiday may catch up on it. */
+    private static final double CATCHING_UP = 1;
+    /** A day within this many half-widths may be chance, and a band that ignored them all would keep narrowing. */
+    private static final double NEAR_MISS = 1.5;
 
     private static final int DAYS_TO_KNOW_A_WEEKDAY = 2;
     private static final int DAYS_TO_NOTE_A_LEVEL = 7;
@@ -56,6 +62,8 @@ final class Learner {
     private int position;
 
     private int daysOnAcceptedLevel;
+    private int dipIndex = -1;
+    private double dip;
     private double lastFall;
     private long lastFallDay;
     private @Nullable String levelNote;
@@ -100,18 +108,8 @@ final class Learner {
     private Outlook outlook(int index) {
         int weekday = history.weekday(index);
         double ordinary = smoothers.forecast(weekday);
-        double deviations = Chance.withEstimatedSpread(
-                strictness.deviations(), FREEDOM_PER_ERROR * errors.count() + FREEDOM_AT_FIRST);
-        if (history.levelStart(index) >= 0 && daysOnAcceptedLevel < WEEK) {
-            deviations *= Math.sqrt(1 + 1.0 / Math.max(1, daysOnAcceptedLevel));
-        }
-        double below = Math.max(deviations * errors.below(weekday), scale.step(ordinary, strictness.leastFall()));
-        double above = Math.max(deviations * errors.above(weekday), scale.step(ordinary, strictness.leastRise()));
-        if (scale == Scale.ROWS) {
-            double noise = strictness.countingNoise(ordinary);
-            below = Math.max(below, noise);
-            above = Math.max(above, noise);
-        }
+        double below = reachBelow(index, ordinary);
+        double above = reachAbove(index, ordinary);
         double distance = scale.of(history.value(index)) - ordinary;
         boolean repaired = distance > above
                 && history.epochDay(index) - lastFallDay <= DAYS_TO_AWAIT_A_REPAIR
@@ -130,6 +128,7 @@ final class Learner {
         }
         HolidayEffects.Place place = holidays.placeOf(history.epochDay(index));
         if (place != null) {
+            upper += place.offset() >= 0 ? CATCHING_UP * errors.above(weekday) : 0;
             lower = Math.min(lower, ordinary - Math.hypot(below, scale.step(ordinary, holidays.allowedDip(place))));
             double lastTime = scale.step(ordinary, holidays.lastTime(place));
             if (!Double.isNaN(lastTime)) {
@@ -138,6 +137,30 @@ final class Learner {
             }
         }
         return new Outlook(ordinary, expected, below, above, lower, upper, place, month, repaired);
+    }
+
+    private double reachBelow(int index, double ordinary) {
+        double reach = strictness.reachBelow(errors.below(history.weekday(index)), errors.count());
+        double lingering = index == dipIndex + 1 ? LINGERING_DIP * dip : 0;
+        return atLeast(reach, strictness.leastFall(), index, ordinary) + lingering;
+    }
+
+    private double reachAbove(int index, double ordinary) {
+        int weekday = history.weekday(index);
+        double reach = strictness.reachAbove(errors.above(weekday), errors.count(), scale);
+        double recovery = RECOVERY * Math.max(0, smoothers.longRunForecast(weekday) - ordinary);
+        return atLeast(reach, strictness.leastRise(), index, ordinary) + recovery;
+    }
+
+    /** Widens a reach for a level that is hardly known, and to the least change and counting noise. */
+    private double atLeast(double reach, double leastChange, int index, double ordinary) {
+        double doubt = isSettling(index) ? Math.sqrt(1 + 1.0 / Math.max(1, daysOnAcceptedLevel)) : 1;
+        double noise = scale == Scale.ROWS ? strictness.countingNoise(ordinary) : 0;
+        return Math.max(doubt * reach, Math.max(scale.step(ordinary, leastChange), noise));
+    }
+
+    private boolean isSettling(int index) {
+        return history.levelStart(index) >= 0 && daysOnAcceptedLevel < WEEK;
     }
 
     private void learn(int index) {
@@ -152,7 +175,7 @@ final class Learner {
         }
         Outlook outlook = outlook(index);
         double distance = value - outlook.ordinary();
-        boolean settling = history.levelStart(index) >= 0 && daysOnAcceptedLevel < WEEK;
+        boolean settling = isSettling(index);
         if (outlook.place() != null && weekdayCounts[weekday] >= DAYS_TO_KNOW_A_WEEKDAY && !settling) {
             double relative = distance / scale.step(outlook.ordinary(), 1);
             holidays.learn(outlook.place(), history.epochDay(index), Double.isFinite(relative) ? relative : 0);
@@ -182,18 +205,28 @@ final class Learner {
         double error = value - outlook.ordinary();
         double halfWidth = error < 0 ? outlook.below() : outlook.above();
         boolean ordinary = Math.abs(error) <= halfWidth;
-        if (inBand && (outlook.month() != null || (outlook.place() != null && !ordinary))) {
+        HolidayEffects.Place place = outlook.place();
+        // Learning from the slow days around Christmas would make the return to work in January alert.
+        boolean holidayMood = place != null && (!ordinary || holidays.isTakenOff(place));
+        if (inBand && (outlook.month() != null || holidayMood)) {
             return;
         }
         if (ordinary && !departures.continues(error, halfWidth)) {
             departures.endRun(weekday);
-            double limit = Math.max(NOTABLE * Math.min(errors.below(weekday), errors.above(weekday)), halfWidth / 10);
+            double limit =
+                    Math.max(LEARNED_IN_FULL * Math.min(errors.below(weekday), errors.above(weekday)), halfWidth / 10);
             errors.add(weekday, error);
+            dipIndex = index;
+            dip = Math.max(0, -error);
             smoothers.learn(weekday, value, limit);
             return;
         }
         if (!departures.isRunning(error)) {
-            errors.addOutlier(error);
+            if (Math.abs(error) < NEAR_MISS * halfWidth) {
+                errors.add(weekday, error);
+            } else {
+                errors.addOutlier(weekday, error);
+            }
         }
         double levelMove = departures.levelMove(error);
         double weekdayMove = levelMove == 0 ? departures.weekdayMove(weekday, error, halfWidth) : 0;

@@ -51,7 +51,7 @@ record Opening(List<Integer> days, Smoothers smoothers, RecentErrors errors) {
         double weeklyLoss = loss(weekly);
         double[] misses = weeklyLoss < flatLoss ? weekly : flat;
         double limit = largestError(misses);
-        RecentErrors errors = new RecentErrors();
+        RecentErrors errors = new RecentErrors(loss(misses));
         for (int i = 0; i < days.length; i++) {
             errors.add(history.weekday(days[i]), Math.max(-limit, Math.min(limit, misses[i])));
         }

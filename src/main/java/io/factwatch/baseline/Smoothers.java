@@ -6,11 +6,16 @@ package io.factwatch.baseline;
  */
 final class Smoothers {
     private static final int WEEK = 7;
-    private static final double LOSS_MEMORY_DAYS = 21;
-    private static final double[][] LEVEL_AND_TREND_GAINS = {{0.03, 0}, {0.12, 0}, {0.45, 0}, {0.15, 0.01}};
-    private static final double[] WEEKDAY_GAINS = {0, 0.1, 0.16};
+    private static final double LOSS_MEMORY_DAYS = 60;
+    private static final double[][] LEVEL_AND_TREND_GAINS = {{0.06, 0}, {0.2, 0}, {0.4, 0}, {0.1, 0.014}};
+    private static final double[] WEEKDAY_GAINS = {0, 0.08, 0.14};
     /** A miss counts toward a smoother's loss up to this many times the limit to which it is learned. */
     private static final double LARGEST_LOSS = 5;
+
+    /** A smoother whose errors are a tenth larger than the best one's counts less than a third as much. */
+    private static final double CHOOSINESS = 12;
+    /** The weeks that the first rhythm rests on. Later weeks are averaged in until the smoother's own gain is more. */
+    private static final double WEEKS_AT_FIRST = 3.5;
 
     private static final double TREND_DAMPING = 0.99;
 
@@ -22,6 +27,7 @@ final class Smoothers {
         private double level;
         private double trend;
         private double loss;
+        private double weight;
 
         Smoother(double levelGain, double weekdayGain, double trendGain) {
             this.levelGain = levelGain;
@@ -36,6 +42,7 @@ final class Smoothers {
 
     private final Smoother[] all;
     private Smoother best;
+    private int daysLearned;
 
     /** Starts from a level, each weekday's distance from it, a daily trend, and the errors with and without weekdays. */
     Smoothers(double level, double[] weekdays, double trend, double weeklyLoss, double flatLoss) {
@@ -54,6 +61,7 @@ final class Smoothers {
             }
         }
         best = all[weeklyLoss < flatLoss ? 1 : 0];
+        weigh();
     }
 
     boolean hasWeeklyRhythm() {
@@ -64,16 +72,15 @@ final class Smoothers {
         double sum = 0;
         double weights = 0;
         for (Smoother smoother : all) {
-            double weight = smoother.loss <= best.loss ? 1 : best.loss / smoother.loss;
-            // The 16th power: a smoother whose errors are a tenth larger counts a fifth as much.
-            weight *= weight;
-            weight *= weight;
-            weight *= weight;
-            weight *= weight;
-            sum += weight * smoother.forecast(weekday);
-            weights += weight;
+            sum += smoother.weight * smoother.forecast(weekday);
+            weights += smoother.weight;
         }
         return sum / weights;
+    }
+
+    /** The forecast of the most sluggish smoother, which has not followed the last week or two. */
+    double longRunForecast(int weekday) {
+        return all[hasWeeklyRhythm() ? 1 : 0].forecast(weekday);
     }
 
     /** Lets time pass, whether or not anything is learned from it. */
@@ -84,17 +91,21 @@ final class Smoothers {
         }
     }
 
-    /** Learns from a day, taking no rise to be larger than {@code limit}, and no fall to be larger than twice that. */
+    /** Learns from a day, taking no error to be larger than {@code limit}. */
     void learn(int weekday, double value, double limit) {
+        double averaging = 1 / (WEEKS_AT_FIRST + (double) ++daysLearned / WEEK);
         for (Smoother smoother : all) {
             double miss = value - smoother.forecast(weekday);
-            double error = Math.max(-2 * limit, Math.min(limit, miss));
+            double error = Math.max(-limit, Math.min(limit, miss));
             smoother.loss += (Math.min(Math.abs(miss), LARGEST_LOSS * limit) - smoother.loss) / LOSS_MEMORY_DAYS;
             smoother.level += smoother.levelGain * error;
             smoother.trend += smoother.trendGain * error;
-            smoother.weekdays[weekday] += smoother.weekdayGain * (1 - smoother.levelGain) * error;
+            if (smoother.weekdayGain > 0) {
+                double gain = Math.max(smoother.weekdayGain, averaging);
+                smoother.weekdays[weekday] += gain * (1 - smoother.levelGain) * error;
+            }
         }
-        pickBest();
+        weigh();
     }
 
     void shiftLevel(double distance) {
@@ -112,12 +123,15 @@ final class Smoothers {
                 smoother.loss += Math.abs(value - smoother.level) / WEEK;
             }
         }
-        pickBest();
+        weigh();
     }
 
-    private void pickBest() {
+    private void weigh() {
         for (Smoother smoother : all) {
             best = smoother.loss < best.loss ? smoother : best;
+        }
+        for (Smoother smoother : all) {
+            smoother.weight = smoother.loss <= best.loss ? 1 : Math.exp(CHOOSINESS * (1 - smoother.loss / best.loss));
         }
     }
 }

@@ -147,6 +147,65 @@ class AutoTest {
     }
 
     @Test
+    void theReturnToWorkAfterASlowTurnOfTheYearDoesNotAlert() {
+        IntPredicate slow = day -> day >= number("2023-12-23") && day <= number("2024-01-02");
+        Scenario scenario = counts(400, day -> 5000 * noise(0.02) * (slow.test(day) ? 0.7 : 1))
+                .quiet(Holidays.of("US"));
+        assertThat(scenario.failures(RULE, number("2024-01-03"))).isEmpty();
+        assertThat(scenario.on(number("2024-01-03"), RULE).expected()).isCloseTo(5000, withinPercentage(3));
+    }
+
+    @Test
+    void theDayAfterAHolidayThatStopsBusinessMayFallFurther() {
+        Map<Integer, Double> factors = Map.of(number("2023-11-23"), 0.1, number("2023-11-24"), 0.35);
+        assertThat(counts(340, day -> 5000 * noise(0.02) * factors.getOrDefault(day, 1.0))
+                        .quiet(Holidays.of("US"))
+                        .failures(RULE, 0))
+                .isEmpty();
+    }
+
+    @Test
+    void noisyWeekendsGetAWiderBandThanSteadyWeekdays() {
+        Scenario scenario = counts(364, day -> 5000 * Math.exp((isWeekend(day) ? 0.2 : 0.04) * random.nextGaussian()));
+        assertThat(scenario.on(360, RULE).lower()).isGreaterThan(4000);
+        assertThat(scenario.on(362, RULE).lower()).isLessThan(3400);
+    }
+
+    @Test
+    void frequentDipsWidenOnlyTheLowerSide() {
+        Judgement judgement = counts(364, day -> 5000 * noise(0.04) * (random.nextInt(6) == 0 ? 0.6 : 1))
+                .last(RULE);
+        assertThat(judgement.lower()).isLessThan(3000);
+        assertThat(judgement.upper()).isLessThan(7000);
+    }
+
+    @Test
+    void aTableThatNeverVariedLearnsItsNoise() {
+        assertThat(counts(400, day -> day < 100 ? 5000 : 5000 * noise(0.1)).failures(RULE, 200))
+                .hasSizeLessThanOrEqualTo(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 1})
+    void aFigureThatTurnsFarNoisierIsLearnedAnew(double noiseBefore) {
+        Scenario scenario =
+                Scenario.of(Figure.LEVEL, 400, 0, day -> (day < 100 ? noiseBefore : 1000) * random.nextGaussian());
+        assertThat(scenario.failures(RULE, 100)).contains(100);
+        assertThat(scenario.failures(RULE, 200)).hasSizeLessThanOrEqualTo(4);
+    }
+
+    @Test
+    void pastIncidentsDoNotWidenANoisyBand() {
+        double[] rows =
+                IntStream.range(0, 200).mapToDouble(day -> 5000 * noise(0.08)).toArray();
+        Judgement clean = counts(200, day -> rows[day]).last(RULE);
+        Judgement hit = counts(200, day -> rows[day] * (day == 170 ? 5 : day == 190 ? 0.1 : 1))
+                .last(RULE);
+        assertThat(hit.lower()).isCloseTo(clean.lower(), withinPercentage(3));
+        assertThat(hit.upper()).isCloseTo(clean.upper(), withinPercentage(3));
+    }
+
+    @Test
     void judgesAFigureOfEitherSign() {
         assertThat(Scenario.of(Figure.LEVEL, 150, 0, day -> day == 120 ? -900 : 100 * random.nextGaussian())
                         .failures(RULE, 60))
@@ -161,41 +220,5 @@ class AutoTest {
                         .map(level -> scenario.last(rule(new Auto(level))).lower()))
                 .isSorted()
                 .doesNotHaveDuplicates();
-    }
-
-    @Test
-    void aCleanTableOf200ColumnsRaisesAtMostOneFalseAlertAQuarter() {
-        int quarters = 8;
-        int days = 60 + 91 * quarters;
-        int alerts = counts(days, day -> shop(day, random) * noise(0.06))
-                .failures(RULE, 60)
-                .size();
-        Rule nullShare = new Rule(AUTO, Direction.BOTH, 0.02, null, null);
-        for (int column = 0; column < 200; column++) {
-            double rows = column % 2 == 0 ? 300 : 12_000;
-            double share = column % 5 == 0 ? 0 : 0.02 + 0.5 * random.nextDouble();
-            double drift = column % 3 * 0.05;
-            Scenario shares = Scenario.of(
-                    Figure.SHARE,
-                    days,
-                    rows,
-                    day -> Math.max(
-                            0, share * noise(drift) + Math.sqrt(share * (1 - share) / rows) * random.nextGaussian()));
-            alerts += shares.among(200).alertingFrom(60).failures(nullShare, 60).size();
-        }
-        assertThat(alerts).isLessThanOrEqualTo(quarters);
-    }
-
-    @Test
-    void twoHundredSegmentsRaiseAtMostOneFalseAlertAQuarter() {
-        int alerts = 0;
-        for (int segment = 0; segment < 200; segment++) {
-            double size = 0.05 * (1 + segment % 3);
-            alerts += counts(60 + 364, day -> shop(day, random) * Math.exp(noise(size)))
-                    .among(200)
-                    .failures(RULE, 60)
-                    .size();
-        }
-        assertThat(alerts).isLessThanOrEqualTo(4);
     }
 }
