@@ -25,6 +25,7 @@ import java.util.stream.Collectors;
 public final class DetectionBenchmark {
     private static final int SEEDS = 20;
     private static final String FACTWATCH = "Factwatch auto";
+    private static final FactwatchDetector DEFAULT = new FactwatchDetector("default", new Auto(Sensitivity.MEDIUM));
 
     private DetectionBenchmark() {}
 
@@ -56,11 +57,13 @@ public final class DetectionBenchmark {
         printSeries(auto, bestPeer.getValue());
         System.out.printf(
                 Locale.ROOT,
-                "%nSeeds %d to %d: the F1 of %s is %.2f times that of the best peer, %s.%n",
+                "%nSeeds %d to %d: %s scores %.3f, which is %.2f times the %.3f of the best peer, %s.%n",
                 firstSeed,
                 firstSeed + SEEDS - 1,
                 FACTWATCH,
+                auto.f1(),
                 auto.f1() / bestPeer.getValue().f1(),
+                bestPeer.getValue().f1(),
                 bestPeer.getKey());
         Path windows = Path.of(datasets, "nyc_taxi_anomaly_windows.csv");
         for (DailyCounts counts : series) {
@@ -79,7 +82,7 @@ public final class DetectionBenchmark {
                         "4 weeks, 25%", new SameWeekday(4, Center.MEDIAN, new Width.Tolerance(0.25, 0.25))));
         rules.put("Factwatch auto, low", new FactwatchDetector("sensitivity low", new Auto(Sensitivity.LOW)));
         rules.put("Factwatch auto, high", new FactwatchDetector("sensitivity high", new Auto(Sensitivity.HIGH)));
-        rules.put(FACTWATCH, new FactwatchDetector("default", new Auto(Sensitivity.MEDIUM)));
+        rules.put(FACTWATCH, DEFAULT);
         return rules;
     }
 
@@ -107,7 +110,14 @@ public final class DetectionBenchmark {
     }
 
     private static void printSeries(Score auto, Score peer) {
-        printHeader(List.of("series", "F1", "recall", "other alerts a year", "best peer's F1", "its other alerts"));
+        printHeader(List.of(
+                "series",
+                "F1",
+                "recall",
+                "other alerts a year",
+                "best peer's F1",
+                "its other alerts",
+                "F1 with hindsight"));
         auto.bySeries()
                 .forEach((name, attempts) -> printRow(List.of(
                         name,
@@ -115,7 +125,8 @@ public final class DetectionBenchmark {
                         Score.recallOf(attempts, Trial.FACTORS),
                         Score.otherAlertsOf(attempts),
                         Score.f1Of(peer.bySeries().get(name)),
-                        Score.otherAlertsOf(peer.bySeries().get(name)))));
+                        Score.otherAlertsOf(peer.bySeries().get(name)),
+                        Ceiling.of(DEFAULT, attempts))));
     }
 
     /** The unaltered taxi series against the windows that its publishers labelled. */

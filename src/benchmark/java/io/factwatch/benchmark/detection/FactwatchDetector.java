@@ -5,6 +5,7 @@ import io.factwatch.baseline.Context;
 import io.factwatch.baseline.Direction;
 import io.factwatch.baseline.Figure;
 import io.factwatch.baseline.Holidays;
+import io.factwatch.baseline.Judgement;
 import io.factwatch.baseline.Rule;
 import io.factwatch.baseline.Series;
 import java.time.LocalDate;
@@ -12,6 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -20,6 +22,15 @@ import java.util.TreeSet;
 record FactwatchDetector(String setting, Baseline baseline) implements Detector {
     @Override
     public BitSet alerts(DailyCounts counts) {
+        BitSet alerts = new BitSet();
+        judge(counts)
+                .forEach((day, judgement) ->
+                        alerts.set((int) ChronoUnit.DAYS.between(counts.firstDay(), day), judgement.failed()));
+        return alerts;
+    }
+
+    /** Every day after the warm-up. */
+    NavigableMap<LocalDate, Judgement> judge(DailyCounts counts) {
         List<Series.Point> points = new ArrayList<>();
         SortedSet<LocalDate> judged = new TreeSet<>();
         for (int index = 0; index < counts.rows().length; index++) {
@@ -29,11 +40,7 @@ record FactwatchDetector(String setting, Baseline baseline) implements Detector 
             }
         }
         Context context = new Context(Holidays.of(counts.country()), Set.of(), Set.of(), null, judged, 1);
-        BitSet alerts = new BitSet();
-        new Rule(baseline, Direction.BOTH, 0, null, null)
-                .judge(new Series(Figure.COUNT, points), judged, context)
-                .forEach((day, judgement) ->
-                        alerts.set((int) ChronoUnit.DAYS.between(counts.firstDay(), day), judgement.failed()));
-        return alerts;
+        return new Rule(baseline, Direction.BOTH, 0, null, null)
+                .judge(new Series(Figure.COUNT, points), judged, context);
     }
 }
