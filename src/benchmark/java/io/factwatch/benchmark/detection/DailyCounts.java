@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Row counts of consecutive days. */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and the peers read plain arrays.
 record DailyCounts(String name, String country, LocalDate firstDay, double[] rows) {
     static final int WARM_UP_DAYS = 56;
     private static final int MOST_DAYS = 1100;
