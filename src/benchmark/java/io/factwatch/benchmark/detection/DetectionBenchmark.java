@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -52,7 +53,7 @@ public final class DetectionBenchmark {
         factwatch()
                 .forEach((name, detector) -> scores.put(name, best(name, List.of(detector), series, firstSeed, full)));
 
-        Score auto = scores.get(FACTWATCH);
+        Score auto = Objects.requireNonNull(scores.get(FACTWATCH));
         printRules(scores);
         printSeries(auto, bestPeer.getValue());
         System.out.printf(
@@ -124,8 +125,8 @@ public final class DetectionBenchmark {
                         Score.f1Of(attempts),
                         Score.recallOf(attempts, Trial.FACTORS),
                         Score.otherAlertsOf(attempts),
-                        Score.f1Of(peer.bySeries().get(name)),
-                        Score.otherAlertsOf(peer.bySeries().get(name)),
+                        Score.f1Of(peer.attemptsOn(name)),
+                        Score.otherAlertsOf(peer.attemptsOn(name)),
                         Ceiling.of(DEFAULT, attempts))));
     }
 

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 
 /** How one detector did on every trial of every series. */
@@ -41,6 +42,10 @@ record Score(Detector detector, Map<String, List<Attempt>> bySeries) {
             bySeries.put(clean.name(), attempts);
         }
         return new Score(detector, bySeries);
+    }
+
+    List<Attempt> attemptsOn(String series) {
+        return Objects.requireNonNull(bySeries.get(series));
     }
 
     String setting() {
