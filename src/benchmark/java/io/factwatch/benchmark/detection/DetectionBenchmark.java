@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
 public final class DetectionBenchmark {
     private static final int SEEDS = 20;
     private static final String FACTWATCH = "Factwatch auto";
+    private static final FactwatchDetector DEFAULT = new FactwatchDetector("default", new Auto(Sensitivity.MEDIUM));
 
     private DetectionBenchmark() {}
 
@@ -51,16 +53,18 @@ public final class DetectionBenchmark {
         factwatch()
                 .forEach((name, detector) -> scores.put(name, best(name, List.of(detector), series, firstSeed, full)));
 
-        Score auto = scores.get(FACTWATCH);
+        Score auto = Objects.requireNonNull(scores.get(FACTWATCH));
         printRules(scores);
         printSeries(auto, bestPeer.getValue());
         System.out.printf(
                 Locale.ROOT,
-                "%nSeeds %d to %d: the F1 of %s is %.2f times that of the best peer, %s.%n",
+                "%nSeeds %d to %d: %s scores %.3f, which is %.2f times the %.3f of the best peer, %s.%n",
                 firstSeed,
                 firstSeed + SEEDS - 1,
                 FACTWATCH,
+                auto.f1(),
                 auto.f1() / bestPeer.getValue().f1(),
+                bestPeer.getValue().f1(),
                 bestPeer.getKey());
         Path windows = Path.of(datasets, "nyc_taxi_anomaly_windows.csv");
         for (DailyCounts counts : series) {
@@ -79,7 +83,7 @@ public final class DetectionBenchmark {
                         "4 weeks, 25%", new SameWeekday(4, Center.MEDIAN, new Width.Tolerance(0.25, 0.25))));
         rules.put("Factwatch auto, low", new FactwatchDetector("sensitivity low", new Auto(Sensitivity.LOW)));
         rules.put("Factwatch auto, high", new FactwatchDetector("sensitivity high", new Auto(Sensitivity.HIGH)));
-        rules.put(FACTWATCH, new FactwatchDetector("default", new Auto(Sensitivity.MEDIUM)));
+        rules.put(FACTWATCH, DEFAULT);
         return rules;
     }
 
@@ -107,15 +111,23 @@ public final class DetectionBenchmark {
     }
 
     private static void printSeries(Score auto, Score peer) {
-        printHeader(List.of("series", "F1", "recall", "other alerts a year", "best peer's F1", "its other alerts"));
+        printHeader(List.of(
+                "series",
+                "F1",
+                "recall",
+                "other alerts a year",
+                "best peer's F1",
+                "its other alerts",
+                "F1 with hindsight"));
         auto.bySeries()
                 .forEach((name, attempts) -> printRow(List.of(
                         name,
                         Score.f1Of(attempts),
                         Score.recallOf(attempts, Trial.FACTORS),
                         Score.otherAlertsOf(attempts),
-                        Score.f1Of(peer.bySeries().get(name)),
-                        Score.otherAlertsOf(peer.bySeries().get(name)))));
+                        Score.f1Of(peer.attemptsOn(name)),
+                        Score.otherAlertsOf(peer.attemptsOn(name)),
+                        Ceiling.of(DEFAULT, attempts))));
     }
 
     /** The unaltered taxi series against the windows that its publishers labelled. */
