@@ -29,7 +29,7 @@ resources:
               max_workers: 8
             data_security_mode: SINGLE_USER
       schedule:
-        quartz_cron_schedule: 0 0 5 * * ?
+        quartz_cron_expression: 0 0 5 * * ?
         timezone_id: UTC
     factwatch_scan:
       name: Factwatch scan
@@ -59,5 +59,5 @@ resources:
               max_workers: 8
             data_security_mode: SINGLE_USER
       schedule:
-        quartz_cron_schedule: 0 0 7 ? * SUN
+        quartz_cron_expression: 0 0 7 ? * SUN
         timezone_id: UTC

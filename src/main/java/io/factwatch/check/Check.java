@@ -33,20 +33,30 @@ public interface Check {
     }
 
     /** Whether it judges a figure by a rule that another could replace. */
-default boolean hasBaseline() { return false; }
+    default boolean hasBaseline() {
+        return false;
+    }
 
-default boolean isShare() { return false; }
+    default boolean isShare() {
+        return false;
+    }
 
-/** Whether its figures are counts or sums, whose change can be traced to a segment. */
-default boolean addsUp() { return false; }
+    /** Whether its figures are counts or sums, whose change can be traced to a segment. */
+    default boolean addsUp() {
+        return false;
+    }
 
-/** Whether it reads a day's rows itself, so that any rewrite of them may change its verdict. */
-default boolean readsRows() { return false; }
+    /** Whether it reads a day's rows itself, so that any rewrite of them may change its verdict. */
+    default boolean readsRows() {
+        return false;
+    }
 
-/** The column whose total it watches, which duplicates overstate. */
-default Optional<String> summedColumn() { return Optional.empty(); }
+    /** The column whose total it watches, which duplicates overstate. */
+    default Optional<String> summedColumn() {
+        return Optional.empty();
+    }
 
-/** A query on the table itself that returns the offending rows, where one exists. */
+    /** A query on the table itself that returns the offending rows, where one exists. */
     default Optional<String> plainSql() {
         return Optional.empty();
     }

@@ -40,12 +40,16 @@ public final class CheckTypes {
     }
 
     /** A check that has a baseline, judged by other settings. The hard limits of a count or a sum stay. */
-public static ConfiguredCheck withRule(TableConfig table, ConfiguredCheck check, String settings) {
- CheckConfig config = check.config().replacing(RuleSettings.keys(check.check().isShare()), settings);
- return new ConfiguredCheck(config, check.severity(), Objects.requireNonNull(TYPES.get(config.type())).create().apply(table, config));
-}
+    public static ConfiguredCheck withRule(TableConfig table, ConfiguredCheck check, String settings) {
+        CheckConfig config =
+                check.config().replacing(RuleSettings.keys(check.check().isShare()), settings);
+        return new ConfiguredCheck(
+                config,
+                check.severity(),
+                Objects.requireNonNull(TYPES.get(config.type())).create().apply(table, config));
+    }
 
-/** Builds a table's checks. Mistakes are noted with the rest of the config's. */
+    /** Builds a table's checks. Mistakes are noted with the rest of the config's. */
     public static List<ConfiguredCheck> build(TableConfig table) {
         List<ConfiguredCheck> checks = new ArrayList<>();
         for (CheckConfig config : table.checks()) {

@@ -56,13 +56,23 @@ abstract class DailyCheck implements Check {
         return table.day() != null;
     }
 
-    @Override public boolean hasBaseline() { return true; }
+    @Override
+    public boolean hasBaseline() {
+        return true;
+    }
 
-@Override public boolean isShare() { return true; }
+    @Override
+    public boolean isShare() {
+        return true;
+    }
 
-@Override public boolean addsUp() { return judgesDays(); }
+    @Override
+    public boolean addsUp() {
+        return judgesDays();
+    }
 
-@Override public List<Verdict> judge(Evidence evidence) {
+    @Override
+    public List<Verdict> judge(Evidence evidence) {
         Scope scope = scope(evidence);
         List<Measure> figures = figures(evidence, scope);
         List<Line> lines = evidence.history().segments(scope).stream()
@@ -70,8 +80,10 @@ abstract class DailyCheck implements Check {
                 .toList();
         LineJudge judge = new LineJudge(table, scope, rule, evidence, lines.size());
         SegmentBlame blame = new SegmentBlame(table, evidence);
- return orNoData( lines.stream()
-                        .flatMap(line -> judge.judge(line, judge.historyDays(line.measures())).stream().map(verdict -> blame.explain(line, verdict)))
+        return orNoData(
+                lines.stream()
+                        .flatMap(line -> judge.judge(line, judge.historyDays(line.measures())).stream()
+                                .map(verdict -> blame.explain(line, verdict)))
                         .toList(),
                 evidence);
     }

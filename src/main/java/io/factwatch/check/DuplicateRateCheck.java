@@ -1,10 +1,6 @@
 package io.factwatch.check;
 
-import io.factwatch.grain.Duplicates;
-import io.factwatch.grain.Suspects;
-import java.util.stream.IntStream;
 import static java.util.stream.Collectors.toCollection;
-
 import static java.util.stream.Collectors.toSet;
 
 import io.factwatch.baseline.Auto;
@@ -15,7 +11,9 @@ import io.factwatch.common.Words;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.TableConfig;
 import io.factwatch.config.Values;
+import io.factwatch.grain.Duplicates;
 import io.factwatch.grain.Key;
+import io.factwatch.grain.Suspects;
 import io.factwatch.measure.DaySeries;
 import io.factwatch.measure.DistinctKeys;
 import io.factwatch.measure.Measure;
@@ -28,6 +26,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** Surplus rows over rows, for a day or a window of days. A sketch settles it only when clear of every limit. */
 final class DuplicateRateCheck extends DailyCheck {
@@ -120,16 +119,24 @@ final class DuplicateRateCheck extends DailyCheck {
                                 verdict.day(), evidence.days().newest())));
             }
         }
-        if (judgesDays() && scope.by().isEmpty()) { suspect(evidence, scope, counts.known(Scope.UNSPLIT, evidence.days().newest())); }
-return orNoData(verdicts, evidence); }
+        if (judgesDays() && scope.by().isEmpty()) {
+            suspect(evidence, scope, counts.known(Scope.UNSPLIT, evidence.days().newest()));
+        }
+        return orNoData(verdicts, evidence);
+    }
 
-private void suspect(Evidence evidence, Scope scope, DistinctKeys.Count count) {
- LocalDate last = evidence.days().newest();
- NavigableSet<Integer> days = IntStream.range(0, window).mapToObj(back -> (int) last.toEpochDay() - back).collect(toCollection(TreeSet::new));
- long surplus = (long) (count.rows() - count.keys());
- evidence.suspect(new Suspects(Key.resolve(evidence.table().schema(), keyNames), evidence.day().orElseThrow().select(days).and(scope.filter()), last,
-   new Duplicates((long) count.rows(), surplus, surplus, null, List.of())));
-}
+    private void suspect(Evidence evidence, Scope scope, DistinctKeys.Count count) {
+        LocalDate last = evidence.days().newest();
+        NavigableSet<Integer> days = IntStream.range(0, window)
+                .mapToObj(back -> (int) last.toEpochDay() - back)
+                .collect(toCollection(TreeSet::new));
+        long surplus = (long) (count.rows() - count.keys());
+        evidence.suspect(new Suspects(
+                Key.resolve(evidence.table().schema(), keyNames),
+                evidence.day().orElseThrow().select(days).and(scope.filter()),
+                last,
+                new Duplicates((long) count.rows(), surplus, surplus, null, List.of())));
+    }
 
     /** The days to judge and, where a baseline is learned, the days that it is learned from. */
     private NavigableSet<LocalDate> needed(Evidence evidence, NavigableSet<LocalDate> history) {
@@ -196,5 +203,8 @@ private void suspect(Evidence evidence, Scope scope, DistinctKeys.Count count) {
                 .build();
     }
 
-@Override public boolean addsUp() { return false; }
+    @Override
+    public boolean addsUp() {
+        return false;
+    }
 }

@@ -1,7 +1,5 @@
 package io.factwatch.check;
 
-import io.factwatch.grain.Suspects;
-
 import static org.apache.spark.sql.functions.lit;
 
 import io.factwatch.baseline.Context;
@@ -9,6 +7,7 @@ import io.factwatch.baseline.QuietDays;
 import io.factwatch.delta.Bookmark;
 import io.factwatch.grain.Key;
 import io.factwatch.grain.Proof;
+import io.factwatch.grain.Suspects;
 import io.factwatch.measure.DistinctKeys;
 import io.factwatch.measure.History;
 import io.factwatch.measure.Measure;
@@ -32,9 +31,9 @@ public interface Evidence extends Target {
     History history();
 
     /** Whether the shared scan could take these measures, which the check itself did not ask for. */
-boolean isMeasured(List<Measure> measures);
+    boolean isMeasured(List<Measure> measures);
 
-/** Whether the shared scan has measured every row by day, so that a total is the sum of its days. */
+    /** Whether the shared scan has measured every row by day, so that a total is the sum of its days. */
     boolean hasAllDays();
 
     /** Whether the results of earlier days are missing for a figure made of these measures. */
@@ -67,9 +66,9 @@ boolean isMeasured(List<Measure> measures);
     Proof prove(Key key, @Nullable String where);
 
     /** Names duplicates whose cause is looked for once a failure on them is stored. */
-void suspect(Suspects duplicated);
+    void suspect(Suspects duplicated);
 
-/** Counts the distinct keys of the windows that end on these days exactly. */
+    /** Counts the distinct keys of the windows that end on these days exactly. */
     void countDistinct(DistinctKeys counts, Key key, Set<LocalDate> lastDays);
 
     /** The condition that the user narrowed the run to. */

@@ -1,13 +1,12 @@
 package io.factwatch.check;
 
-import io.factwatch.grain.Proof;
-import io.factwatch.grain.Suspects;
-
 import io.factwatch.common.Field;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.Settings;
 import io.factwatch.config.TableConfig;
 import io.factwatch.grain.Key;
+import io.factwatch.grain.Proof;
+import io.factwatch.grain.Suspects;
 import io.factwatch.measure.Scope;
 import java.util.List;
 import java.util.Optional;
@@ -55,8 +54,11 @@ final class GrainCheck implements Check {
     public List<Verdict> judge(Evidence evidence) {
         Key resolved = Key.resolve(evidence.table().schema(), key);
         Proof proof = evidence.prove(resolved, where);
-if (proof.duplicates().keys() > 0) { evidence.suspect(new Suspects(resolved, new Scope(where, List.of()).filter(), null, proof.duplicates())); }
-return List.of(new Uniqueness(table, evidence).judge(resolved, where, Sentences.filter(where), proof)
+        if (proof.duplicates().keys() > 0) {
+            evidence.suspect(new Suspects(resolved, new Scope(where, List.of()).filter(), null, proof.duplicates()));
+        }
+        return List.of(new Uniqueness(table, evidence)
+                .judge(resolved, where, Sentences.filter(where), proof)
                 .build());
     }
 

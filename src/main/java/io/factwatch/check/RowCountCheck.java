@@ -187,5 +187,8 @@ final class RowCountCheck implements Check {
         };
     }
 
-@Override public boolean hasBaseline() { return true; }
+    @Override
+    public boolean hasBaseline() {
+        return true;
+    }
 }

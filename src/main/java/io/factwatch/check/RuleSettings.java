@@ -1,7 +1,5 @@
 package io.factwatch.check;
 
-import java.util.List;
-
 import io.factwatch.baseline.Auto;
 import io.factwatch.baseline.Baseline;
 import io.factwatch.baseline.Center;
@@ -15,6 +13,7 @@ import io.factwatch.baseline.Sensitivity;
 import io.factwatch.baseline.Width;
 import io.factwatch.config.Settings;
 import io.factwatch.config.Values;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -34,12 +33,22 @@ final class RuleSettings {
     private RuleSettings() {}
 
     /** The keys that choose a baseline and its width. */
-static List<String> keys(boolean share) {
- Stream<String> keys = Stream.of("baseline", "sensitivity", "weeks", "days", "center", "deviations", "tolerance", "tolerance-up", "tolerance-down");
- return Stream.concat(keys, share ? Stream.of("min", "max", "min-width") : Stream.of()).toList();
-}
+    static List<String> keys(boolean share) {
+        Stream<String> keys = Stream.of(
+                "baseline",
+                "sensitivity",
+                "weeks",
+                "days",
+                "center",
+                "deviations",
+                "tolerance",
+                "tolerance-up",
+                "tolerance-down");
+        return Stream.concat(keys, share ? Stream.of("min", "max", "min-width") : Stream.of())
+                .toList();
+    }
 
-/** For counts and sums, where a limit adds to the baseline. */
+    /** For counts and sums, where a limit adds to the baseline. */
     static Rule amount(Settings settings) {
         return read(settings, Values::number, false, 0, Direction.BOTH);
     }

@@ -63,8 +63,9 @@ final class Sentences {
     }
 
     private static String allowed(Judgement judgement, DoubleFunction<String> unit) {
-// The smallest double stands for "anything but an empty day".
-DoubleFunction<String> format = bound -> Math.abs(bound) == Double.MIN_NORMAL ? "just off 0" : unit.apply(bound);
+        // The smallest double stands for "anything but an empty day".
+        DoubleFunction<String> format =
+                bound -> Math.abs(bound) == Double.MIN_NORMAL ? "just off 0" : unit.apply(bound);
         Double lower = judgement.lower();
         Double upper = judgement.upper();
         if (lower != null && upper != null) {

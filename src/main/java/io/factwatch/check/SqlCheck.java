@@ -148,5 +148,8 @@ final class SqlCheck implements Check {
         return Optional.of(Sql.bind(query, Map.of("table", rows, "slice", rows, "day", day)));
     }
 
-@Override public boolean readsRows() { return true; }
+    @Override
+    public boolean readsRows() {
+        return true;
+    }
 }

@@ -1,7 +1,5 @@
 package io.factwatch.check;
 
-import java.util.Optional;
-
 import io.factwatch.baseline.Figure;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Field;
@@ -11,6 +9,7 @@ import io.factwatch.config.TableConfig;
 import io.factwatch.measure.Measure;
 import io.factwatch.measure.Scope;
 import java.util.List;
+import java.util.Optional;
 
 /** The sum of a column per day. */
 final class SumCheck extends DailyCheck {
@@ -44,7 +43,13 @@ final class SumCheck extends DailyCheck {
                 sum -> "a total " + name + " of " + Words.number(sum)));
     }
 
-@Override public boolean isShare() { return false; }
+    @Override
+    public boolean isShare() {
+        return false;
+    }
 
-@Override public Optional<String> summedColumn() { return Optional.of(column); }
+    @Override
+    public Optional<String> summedColumn() {
+        return Optional.of(column);
+    }
 }

@@ -30,9 +30,11 @@ final class Uniqueness {
     }
 
     /** {@code rows} says which rows are meant, such as " where ...". */
-    Verdict.Builder judge(Key key, @Nullable String where, String rows) { return judge(key, where, rows, evidence.prove(key, where)); }
+    Verdict.Builder judge(Key key, @Nullable String where, String rows) {
+        return judge(key, where, rows, evidence.prove(key, where));
+    }
 
-Verdict.Builder judge(Key key, @Nullable String where, String rows, Proof proof) {
+    Verdict.Builder judge(Key key, @Nullable String where, String rows, Proof proof) {
         Duplicates found = proof.duplicates();
         String id = key.definition() + "|" + where;
         if (found.keys() > 0) {

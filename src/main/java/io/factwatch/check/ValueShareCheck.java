@@ -126,5 +126,8 @@ final class ValueShareCheck extends DailyCheck {
                 .toList();
     }
 
-@Override public boolean addsUp() { return super.addsUp() && (predicate != null || !values.isEmpty()); }
+    @Override
+    public boolean addsUp() {
+        return super.addsUp() && (predicate != null || !values.isEmpty());
+    }
 }

@@ -34,9 +34,9 @@ public record Verdict(
     public static final String OFFERED = "waivable";
 
     /** The detail that names the columns of a key. */
-public static final String KEY = "key";
+    public static final String KEY = "key";
 
-/** What a verdict is about. A later verdict on the same subject replaces it. */
+    /** What a verdict is about. A later verdict on the same subject replaces it. */
     public record Subject(
             @Nullable String column,
             @Nullable String segment,

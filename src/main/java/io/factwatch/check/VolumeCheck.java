@@ -115,5 +115,8 @@ final class VolumeCheck extends DailyCheck {
         return orNoData(verdicts, evidence);
     }
 
-@Override public boolean isShare() { return false; }
+    @Override
+    public boolean isShare() {
+        return false;
+    }
 }

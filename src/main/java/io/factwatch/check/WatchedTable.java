@@ -11,19 +11,30 @@ import java.util.stream.Stream;
 
 /** A table of the config and its checks. */
 public record WatchedTable(TableConfig config, List<ConfiguredCheck> checks) {
-    public String key() { return config.key(); }
+    public String key() {
+        return config.key();
+    }
 
-    public boolean provesKeys() { return checks.stream().anyMatch(check -> check.check().provesKeys()); }
+    public boolean provesKeys() {
+        return checks.stream().anyMatch(check -> check.check().provesKeys());
+    }
 
-/** How often each job has to come before the table is overdue. */
-public Map<String, Duration> schedule() {
- Map<String, Duration> schedule = new TreeMap<>(Map.of("run", config.policy().runEvery()));
- Stream.ofNullable(config.policy().scanEvery()).filter(unused -> provesKeys()).forEach(every -> schedule.put("scan", every));
- return schedule;
-}
+    /** How often each job has to come before the table is overdue. */
+    public Map<String, Duration> schedule() {
+        Map<String, Duration> schedule =
+                new TreeMap<>(Map.of("run", config.policy().runEvery()));
+        Stream.ofNullable(config.policy().scanEvery())
+                .filter(unused -> provesKeys())
+                .forEach(every -> schedule.put("scan", every));
+        return schedule;
+    }
 
-public ConfiguredCheck check(String name) {
-        return checks.stream().filter(check -> check.name().equals(name)).findFirst()
-            .orElseThrow(() -> new UsageException(key() + " has no check " + name + "." + Words.suggestion(name, checks.stream().map(ConfiguredCheck::name).toList())));
+    public ConfiguredCheck check(String name) {
+        return checks.stream()
+                .filter(check -> check.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new UsageException(key() + " has no check " + name + "."
+                        + Words.suggestion(
+                                name, checks.stream().map(ConfiguredCheck::name).toList())));
     }
 }

@@ -19,22 +19,32 @@ public record Watchlist(StoreConfig store, Deployment deployment, List<WatchedTa
     public static Watchlist read(ConfigFile file) {
         Problems problems = new Problems();
         MonitorConfig config = MonitorConfig.read(file, problems);
-        List<WatchedTable> tables = config.tables().stream().map(table -> new WatchedTable(table, CheckTypes.build(table))).toList();
+        List<WatchedTable> tables = config.tables().stream()
+                .map(table -> new WatchedTable(table, CheckTypes.build(table)))
+                .toList();
         problems.throwIfAny();
         return new Watchlist(config.store(), config.deployment(), tables);
     }
 
     public WatchedTable table(String key) {
-        return tables.stream().filter(table -> table.key().equals(key)).findFirst()
-            .orElseThrow(() -> new UsageException("The config has no table " + key + "." + Words.suggestion(key, keys())));
+        return tables.stream()
+                .filter(table -> table.key().equals(key))
+                .findFirst()
+                .orElseThrow(() ->
+                        new UsageException("The config has no table " + key + "." + Words.suggestion(key, keys())));
     }
 
-    public List<String> keys() { return tables.stream().map(WatchedTable::key).toList(); }
+    public List<String> keys() {
+        return tables.stream().map(WatchedTable::key).toList();
+    }
 
     /** The tables with these keys, or all if none is given. Each comes after those that feed it. */
     public List<WatchedTable> select(Collection<String> keys) {
         keys.forEach(this::table);
-        return withUpstream(keys.isEmpty() ? keys() : keys).stream().filter(key -> keys.isEmpty() || keys.contains(key)).map(this::table).toList();
+        return withUpstream(keys.isEmpty() ? keys() : keys).stream()
+                .filter(key -> keys.isEmpty() || keys.contains(key))
+                .map(this::table)
+                .toList();
     }
 
     /** These keys and all that feed them, sources first. */

@@ -6,15 +6,25 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "accept", description = "Accepts failures as intended: a schema change, a bad day, a new level, known duplicates, or another table under a key.")
+@Command(
+        name = "accept",
+        description =
+                "Accepts failures as intended: a schema change, a bad day, a new level, known duplicates, or another table under a key.")
 final class AcceptCommand extends ConfigCommand {
     @Option(names = "--table", required = true, paramLabel = "KEY", description = "The table's key in the config.")
     private String table;
 
-    @Option(names = "--reason", required = true, paramLabel = "TEXT", description = "Why; it is shown with each accepted result.")
+    @Option(
+            names = "--reason",
+            required = true,
+            paramLabel = "TEXT",
+            description = "Why; it is shown with each accepted result.")
     private String reason;
 
-    @Option(names = "--check", paramLabel = "NAME", description = "Only this check (default: every open failure of the table).")
+    @Option(
+            names = "--check",
+            paramLabel = "NAME",
+            description = "Only this check (default: every open failure of the table).")
     private @Nullable String check;
 
     @Option(names = "--column", paramLabel = "NAME", description = "Only this column.")
@@ -26,10 +36,15 @@ final class AcceptCommand extends ConfigCommand {
     @Option(names = "--day", paramLabel = "DATE", description = "Only this day, which may be closed or still to come.")
     private @Nullable LocalDate day;
 
-    @Option(names = "--new-level", description = "Compare later days only with those since the failures began, or since --day.")
+    @Option(
+            names = "--new-level",
+            description = "Compare later days only with those since the failures began, or since --day.")
     private boolean newLevel;
 
-    @Option(names = "--until", paramLabel = "DATE", description = "The last day on which it holds. Duplicates need one.")
+    @Option(
+            names = "--until",
+            paramLabel = "DATE",
+            description = "The last day on which it holds. Duplicates need one.")
     private @Nullable LocalDate until;
 
     @Override

@@ -1,20 +1,25 @@
 package io.factwatch.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.factwatch.common.Words;
 import io.factwatch.generate.AlertState;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import static java.util.stream.Collectors.joining;
 
-@Command(name = "alerts", description = "Evaluates the generated alert queries, and exits with 1 if any has violations.")
+@Command(
+        name = "alerts",
+        description = "Evaluates the generated alert queries, and exits with 1 if any has violations.")
 final class AlertsCommand extends ConfigCommand {
-    @Mixin private final Format format = new Format();
+    @Mixin
+    private final Format format = new Format();
 
     @Override
     public Integer call() {
         List<AlertState> states = AlertState.evaluate(cli().spark(watchlist()), watchlist());
-        List<AlertState> firing = states.stream().filter(state -> state.violations() > 0).toList();
+        List<AlertState> firing =
+                states.stream().filter(state -> state.violations() > 0).toList();
         if (format.isJson()) {
             states.forEach(this::printJson);
         } else {

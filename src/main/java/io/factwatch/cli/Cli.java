@@ -4,6 +4,7 @@ import io.factwatch.check.Watchlist;
 import io.factwatch.common.Errors;
 import io.factwatch.common.Lazy;
 import io.factwatch.common.UsageException;
+import io.factwatch.common.Words;
 import java.io.PrintWriter;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -12,21 +13,41 @@ import java.time.OffsetDateTime;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine;
 
 /** The command line: parsing, one Spark session, and turning faults into a line and an exit code. */
-@Command(name = "factwatch", description = "Tells you that a Delta fact table is wrong before the business does.", mixinStandardHelpOptions = true, scope = CommandLine.ScopeType.INHERIT,
-    versionProvider = Cli.Version.class, sortOptions = false, usageHelpAutoWidth = true,
-    subcommands = {DemoCommand.class, InitCommand.class, ValidateCommand.class, BacktestCommand.class, RunCommand.class, ScanCommand.class, AcceptCommand.class,
-        GenerateCommand.class, AlertsCommand.class, ReportCommand.class, IncidentCommand.class, SqlCommand.class},
-    footer = "%nExit codes: 0 nothing blocking, 1 a blocking check failed, 2 bad usage or config, 3 something could not be evaluated.")
+@Command(
+        name = "factwatch",
+        description = "Tells you that a Delta fact table is wrong before the business does.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Cli.Version.class,
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        subcommands = {
+            DemoCommand.class,
+            InitCommand.class,
+            ValidateCommand.class,
+            BacktestCommand.class,
+            RunCommand.class,
+            ScanCommand.class,
+            AcceptCommand.class,
+            GenerateCommand.class,
+            AlertsCommand.class,
+            ReportCommand.class,
+            IncidentCommand.class,
+            SqlCommand.class
+        },
+        footer =
+                "%nExit codes: 0 nothing blocking, 1 a blocking check failed, 2 bad usage or config, 3 something could not be evaluated.")
 public final class Cli {
     static final int BAD_USAGE = 2;
     static final int NOT_EVALUATED = 3;
 
-    @Mixin private final EngineOptions engine = new EngineOptions();
+    @Mixin
+    private final EngineOptions engine = new EngineOptions();
 
     private final PrintWriter out;
     private final PrintWriter err;
@@ -41,21 +62,45 @@ public final class Cli {
 
     /** Runs one command and returns its exit code. */
     public int execute(String... arguments) {
-        CommandLine line = new CommandLine(this).setOut(out).setErr(err).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false)
-            .registerConverter(LocalDate.class, text -> convert(text, LocalDate::parse, "a date such as 2026-03-09"))
-            .registerConverter(Instant.class, text -> convert(text, each -> OffsetDateTime.parse(each.replace(' ', 'T')).toInstant(), "a time with its offset, such as 2026-03-10T05:00:00Z"))
-            .setParameterExceptionHandler((wrong, unused) -> {
-                int code = fail(BAD_USAGE, String.valueOf(wrong.getMessage()));
-                CommandLine.UnmatchedArgumentException.printSuggestions(wrong, err);
-                err.println("See: " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help");
-                return code;
-            })
-            .setExecutionExceptionHandler((failure, unused, parsed) -> failure instanceof UsageException
-                ? fail(BAD_USAGE, String.valueOf(failure.getMessage())) : fail(NOT_EVALUATED, Errors.describe(failure)));
+        CommandLine line = new CommandLine(this)
+                .setOut(out)
+                .setErr(err)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .registerConverter(
+                        LocalDate.class, text -> convert(text, LocalDate::parse, "a date such as 2026-03-09"))
+                .registerConverter(
+                        Instant.class,
+                        text -> convert(
+                                text,
+                                each -> OffsetDateTime.parse(each.replace(' ', 'T'))
+                                        .toInstant(),
+                                "a time with its offset, such as 2026-03-10T05:00:00Z"))
+                .setParameterExceptionHandler((wrong, unused) -> {
+                    int code = fail(BAD_USAGE, String.valueOf(wrong.getMessage()));
+                    if (wrong instanceof CommandLine.UnmatchedArgumentException unmatched) {
+                        CommandLine.Model.CommandSpec spec =
+                                wrong.getCommandLine().getCommandSpec();
+                        err.println(Words.suggestion(
+                                        unmatched.getUnmatched().get(0),
+                                        unmatched.isUnknownOption()
+                                                ? spec.optionsMap().keySet()
+                                                : spec.subcommands().keySet())
+                                .strip());
+                    }
+                    err.println(
+                            "See: " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+                    return code;
+                })
+                .setExecutionExceptionHandler((failure, unused, parsed) -> failure instanceof UsageException
+                        ? fail(BAD_USAGE, String.valueOf(failure.getMessage()))
+                        : fail(NOT_EVALUATED, Errors.describe(failure)));
         try {
             return line.execute(arguments);
         } catch (OutOfMemoryError | StackOverflowError | LinkageError fatal) {
-            return fail(NOT_EVALUATED, "The JVM gave up: " + fatal.getClass().getSimpleName() + " (" + Errors.describe(fatal) + ").");
+            return fail(
+                    NOT_EVALUATED,
+                    "The JVM gave up: " + fatal.getClass().getSimpleName() + " (" + Errors.describe(fatal) + ").");
         } finally {
             out.flush();
         }
@@ -76,13 +121,21 @@ public final class Cli {
     }
 
     /** Why the last command did not return 0. */
-    String cause() { return cause; }
+    String cause() {
+        return cause;
+    }
 
-    void setCause(String why) { cause = why; }
+    void setCause(String why) {
+        cause = why;
+    }
 
-    PrintWriter out() { return out; }
+    PrintWriter out() {
+        return out;
+    }
 
-    void progress(String step) { err.println(Terminal.plain(step)); }
+    void progress(String step) {
+        err.println(Terminal.plain(step));
+    }
 
     SparkSession spark() {
         return session.get().spark();
@@ -91,8 +144,9 @@ public final class Cli {
     /** The session for a config whose store is used. */
     SparkSession spark(Watchlist watchlist) {
         if (session.get().forgetsNames() && !watchlist.store().location().isPath()) {
-            throw new UsageException("The store " + watchlist.store().location() + " is a schema, and embedded Spark has no catalog to keep it in. Write a path with a slash, such as ./"
-                + watchlist.store().location() + ", or use --remote.");
+            throw new UsageException("The store " + watchlist.store().location()
+                    + " is a schema, and embedded Spark has no catalog to keep it in. Write a path with a slash, such as ./"
+                    + watchlist.store().location() + ", or use --remote.");
         }
         return spark();
     }
@@ -101,7 +155,11 @@ public final class Cli {
     static final class Version implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {"Factwatch " + Objects.requireNonNullElse(Cli.class.getPackage().getImplementationVersion(), "(not packaged)")};
+            return new String[] {
+                "Factwatch "
+                        + Objects.requireNonNullElse(
+                                Cli.class.getPackage().getImplementationVersion(), "(not packaged)")
+            };
         }
     }
 }

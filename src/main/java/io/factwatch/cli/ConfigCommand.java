@@ -12,7 +12,11 @@ import picocli.CommandLine.Option;
 
 /** A command that works on a config. */
 abstract class ConfigCommand extends BaseCommand {
-    @Option(names = "--config", required = true, paramLabel = "FILE", description = "The config: a path, or an address on a Volume or an object store.")
+    @Option(
+            names = "--config",
+            required = true,
+            paramLabel = "FILE",
+            description = "The config: a path, or an address on a Volume or an object store.")
     private String config;
 
     @Option(names = "--now", paramLabel = "INSTANT", description = "The clock, as in 2026-03-10T05:00:00Z.")
@@ -20,9 +24,17 @@ abstract class ConfigCommand extends BaseCommand {
 
     private final Lazy<Watchlist> watchlist = new Lazy<>(() -> Watchlist.read(ConfigSource.at(config, cli()::spark)));
 
-    final Watchlist watchlist() { return watchlist.get(); }
+    final Watchlist watchlist() {
+        return watchlist.get();
+    }
 
-    final Clock clock() { return now == null ? Clock.systemUTC() : Clock.fixed(now, ZoneOffset.UTC); }
+    final Clock clock() {
+        return now == null ? Clock.systemUTC() : Clock.fixed(now, ZoneOffset.UTC);
+    }
 
-    final Factwatch factwatch() { return Factwatch.of(cli().spark(watchlist()), watchlist()).withClock(clock()).withProgress(cli()::progress); }
+    final Factwatch factwatch() {
+        return Factwatch.of(cli().spark(watchlist()), watchlist())
+                .withClock(clock())
+                .withProgress(cli()::progress);
+    }
 }

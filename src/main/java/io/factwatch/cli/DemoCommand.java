@@ -15,29 +15,50 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "demo", description = "Builds a sample warehouse, runs the jobs on it night by night, and shows what they caught.")
+@Command(
+        name = "demo",
+        description = "Builds a sample warehouse, runs the jobs on it night by night, and shows what they caught.")
 final class DemoCommand extends BaseCommand {
-    @Option(names = "--dir", paramLabel = "DIR", description = "A new or empty folder for the warehouse (default: a temporary one).")
+    @Option(
+            names = "--dir",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the warehouse (default: a temporary one).")
     private @Nullable Path chosen;
 
     @Override
     public Integer call() throws IOException {
-        Path folder = (chosen == null ? Files.createTempDirectory("factwatch-demo") : Files.createDirectories(chosen)).toAbsolutePath();
+        Path folder = (chosen == null ? Files.createTempDirectory("factwatch-demo") : Files.createDirectories(chosen))
+                .toAbsolutePath();
         try (Stream<Path> present = Files.list(folder)) {
-            if (present.findAny().isPresent()) { throw new UsageException(folder + " is not empty; name a new folder."); }
+            if (present.findAny().isPresent()) {
+                throw new UsageException(folder + " is not empty; name a new folder.");
+            }
         }
         cli().progress("Building a grocery warehouse with eight weeks of orders");
         Demo demo = new Demo(cli().spark(), folder);
         List<RunSummary> nights = demo.play((night, summary) -> {
             print("\n" + Words.day(night.day()) + ": " + night.story());
             List<String> trouble = Terminal.trouble(summary, 1);
-            (trouble.isEmpty() ? List.of("Quiet. " + Terminal.tally(summary)) : trouble).forEach(line -> print("  " + line));
+            (trouble.isEmpty() ? List.of("Quiet. " + Terminal.tally(summary)) : trouble)
+                    .forEach(line -> print("  " + line));
             summary.problems().forEach(cli()::progress);
             cli().out().flush();
         });
         Path report = folder.resolve("report.html");
         write(report, demo.report());
-        print(Templates.fill(DemoCommand.class, "demo_end.txt", Map.of("report", report.toString(), "config", demo.config().toString())).stripTrailing());
-        return nights.stream().anyMatch(night -> !night.errors().isEmpty() || !night.problems().isEmpty()) ? Cli.NOT_EVALUATED : 0;
+        print(Templates.fill(
+                        DemoCommand.class,
+                        "demo_end.txt",
+                        Map.of(
+                                "report",
+                                report.toString(),
+                                "config",
+                                demo.config().toString()))
+                .stripTrailing());
+        return nights.stream()
+                        .anyMatch(night ->
+                                !night.errors().isEmpty() || !night.problems().isEmpty())
+                ? Cli.NOT_EVALUATED
+                : 0;
     }
 }

@@ -12,7 +12,11 @@ import picocli.CommandLine.Option;
 
 @Command(name = "generate", description = "Writes alert queries, plain SQL checks and Databricks bundle resources.")
 final class GenerateCommand extends ConfigCommand {
-    @Option(names = "--out", required = true, paramLabel = "DIR", description = "The folder for alerts/, checks/ and resources/.")
+    @Option(
+            names = "--out",
+            required = true,
+            paramLabel = "DIR",
+            description = "The folder for alerts/, checks/ and resources/.")
     private Path folder;
 
     @Option(names = "--check", description = "Write nothing, and exit with 1 if the folder is out of date.")
@@ -25,12 +29,19 @@ final class GenerateCommand extends ConfigCommand {
         try {
             changed = checkOnly ? files.outdated(folder) : files.writeTo(folder);
         } catch (IOException e) {
-            throw new UsageException("Cannot use the folder " + folder + ": " + e.getClass().getSimpleName() + " on " + Errors.describe(e));
+            throw new UsageException("Cannot use the folder " + folder + ": "
+                    + e.getClass().getSimpleName() + " on " + Errors.describe(e));
         }
-        changed.forEach(name -> print((checkOnly ? "out of date " : files.contents().containsKey(name) ? "wrote " : "removed ") + folder.resolve(name)));
-        if (changed.isEmpty()) { print(folder + " is up to date."); }
-        Alert.all(watchlist()).stream().filter(alert -> alert.subscribers().isEmpty() && !alert.name().endsWith(".warn"))
-            .forEach(alert -> cli().progress("On Databricks the alert " + alert.name() + " would notify nobody: its owner is no email address, so set `notify`."));
+        changed.forEach(
+                name -> print((checkOnly ? "out of date " : files.contents().containsKey(name) ? "wrote " : "removed ")
+                        + folder.resolve(name)));
+        if (changed.isEmpty()) {
+            print(folder + " is up to date.");
+        }
+        Alert.all(watchlist()).stream()
+                .filter(alert -> alert.subscribers().isEmpty() && !alert.name().endsWith(".warn"))
+                .forEach(alert -> cli().progress("On Databricks the alert " + alert.name()
+                        + " would notify nobody: its owner is no email address, so set `notify`."));
         return checkOnly && !changed.isEmpty() ? 1 : 0;
     }
 }

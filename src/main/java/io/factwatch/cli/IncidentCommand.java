@@ -13,17 +13,31 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "incident", description = "Lists incidents, marks one as real or a false alarm, or records one that the business found.")
+@Command(
+        name = "incident",
+        description = "Lists incidents, marks one as real or a false alarm, or records one that the business found.")
 final class IncidentCommand extends ConfigCommand {
-    private enum Action { LIST, MARK, RECORD }
+    private enum Action {
+        LIST,
+        MARK,
+        RECORD
+    }
 
-    @Parameters(index = "0", arity = "0..1", paramLabel = "list|mark|record", description = "What to do (default: list).")
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "list|mark|record",
+            description = "What to do (default: list).")
     private Action action = Action.LIST;
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "ID", description = "The incident to mark.")
     private @Nullable String id;
 
-    @Parameters(index = "2", arity = "0..1", paramLabel = "real|false-alarm|business-first", description = "What it turned out to be.")
+    @Parameters(
+            index = "2",
+            arity = "0..1",
+            paramLabel = "real|false-alarm|business-first",
+            description = "What it turned out to be.")
     private @Nullable String mark;
 
     @Option(names = "--table", paramLabel = "KEY", description = "The table that was wrong; for list, only this one.")
@@ -32,13 +46,18 @@ final class IncidentCommand extends ConfigCommand {
     @Option(names = "--check", paramLabel = "NAME", description = "For record: the check that should have caught it.")
     private @Nullable String check;
 
-    @Option(names = "--day", split = ",", paramLabel = "DATE", description = "For record: a day that was wrong; may be repeated.")
+    @Option(
+            names = "--day",
+            split = ",",
+            paramLabel = "DATE",
+            description = "For record: a day that was wrong; may be repeated.")
     private List<LocalDate> days = new ArrayList<>();
 
     @Option(names = "--note", paramLabel = "TEXT", description = "What happened.")
     private @Nullable String note;
 
-    @Mixin private final Format format = new Format();
+    @Mixin
+    private final Format format = new Format();
 
     @Override
     public Integer call() {
@@ -52,7 +71,8 @@ final class IncidentCommand extends ConfigCommand {
             return 0;
         }
         for (Incident incident : incidents) {
-            print(incident.id() + "  " + incident.place() + ", " + incident.span() + ", " + incident.markInWords() + (incident.note() == null ? "" : ": " + incident.note()));
+            print(incident.id() + "  " + incident.place() + ", " + incident.span() + ", " + incident.markInWords()
+                    + (incident.note() == null ? "" : ": " + incident.note()));
             print("          " + incident.message());
         }
         if (action == Action.LIST) {
@@ -65,11 +85,15 @@ final class IncidentCommand extends ConfigCommand {
 
     private List<Incident> list() {
         String key = table == null ? null : watchlist().table(table).key();
-        return factwatch().incidents().list().stream().filter(incident -> key == null || key.equals(incident.table())).toList();
+        return factwatch().incidents().list().stream()
+                .filter(incident -> key == null || key.equals(incident.table()))
+                .toList();
     }
 
     private Incident mark() {
-        if (id == null || mark == null) { throw new UsageException("Write: incident mark ID real|false-alarm|business-first"); }
+        if (id == null || mark == null) {
+            throw new UsageException("Write: incident mark ID real|false-alarm|business-first");
+        }
         Incident.Mark verdict;
         try {
             verdict = Values.choice(mark, Incident.Mark.class);
@@ -80,7 +104,9 @@ final class IncidentCommand extends ConfigCommand {
     }
 
     private Incident recordOne() {
-        if (table == null || days.isEmpty() || note == null) { throw new UsageException("Write: incident record --table KEY --day DATE --note TEXT"); }
+        if (table == null || days.isEmpty() || note == null) {
+            throw new UsageException("Write: incident record --table KEY --day DATE --note TEXT");
+        }
         return factwatch().incidents().record(table, check, days, note);
     }
 }

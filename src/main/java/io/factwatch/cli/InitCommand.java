@@ -9,7 +9,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "init", description = "Profiles tables and prints a config for them.")
 final class InitCommand extends BaseCommand {
-    @Parameters(arity = "1..*", paramLabel = "TABLE", description = "A table's name or path, or a schema or folder of tables.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "TABLE",
+            description = "A table's name or path, or a schema or folder of tables.")
     private List<String> tables;
 
     @Option(names = "--store", paramLabel = "PLACE", description = "Where the config should put results.")

@@ -14,10 +14,14 @@ abstract class JudgingCommand extends ConfigCommand {
     @Option(names = "--table", paramLabel = "KEY", description = "Only this table; may be repeated.")
     private List<String> tables = new ArrayList<>();
 
-    @Option(names = "--run-id", paramLabel = "ID", description = "Stored with each result, such as the scheduler's run id.")
+    @Option(
+            names = "--run-id",
+            paramLabel = "ID",
+            description = "Stored with each result, such as the scheduler's run id.")
     private @Nullable String runId;
 
-    @Mixin private final Format format = new Format();
+    @Mixin
+    private final Format format = new Format();
 
     final RunOptions options(@Nullable LocalDate day, @Nullable String slice) {
         watchlist().select(tables);
@@ -25,7 +29,11 @@ abstract class JudgingCommand extends ConfigCommand {
     }
 
     final int show(RunSummary summary) {
-        if (format.isJson()) { summary.results().forEach(result -> printJson(result.columns())); } else { Terminal.lines(summary).forEach(this::print); }
+        if (format.isJson()) {
+            summary.results().forEach(result -> printJson(result.columns()));
+        } else {
+            Terminal.lines(summary).forEach(this::print);
+        }
         summary.problems().forEach(cli()::progress);
         cli().setCause(summary.cause());
         return summary.exitCode();

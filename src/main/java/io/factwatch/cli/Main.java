@@ -18,19 +18,31 @@ public final class Main {
         // Spark and Delta print notices of their own, which must not mix with results.
         System.setOut(System.err);
         PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
-System.exit(new Cli(out, err, options -> start(options, err)).execute(arguments));
+        System.exit(new Cli(out, err, options -> start(options, err)).execute(arguments));
     }
 
     private static Session start(EngineOptions options, PrintWriter err) {
-        Engine started = options.remote == null ? Engine.start(options.master, options.settings) : Engine.connect(options.remote, options.settings);
-        
+        Engine started = options.remote == null
+                ? Engine.start(options.master, options.settings)
+                : Engine.connect(options.remote, options.settings);
+
         long startedAt = System.nanoTime();
-        new Timer(true).schedule(new TimerTask() {
-            @Override
-            public void run() {
-                started.activity().ifPresent(activity -> err.println("  still working after " + Duration.ofNanos(System.nanoTime() - startedAt).toSeconds() + " s: " + activity));
-            }
-        }, 2 * PATIENCE.toMillis(), PATIENCE.toMillis());
-        return new Session(started.spark(), started.forgetsNames() && options.settings.keySet().stream().noneMatch(key -> key.startsWith("spark.sql.catalog.")));
+        new Timer(true)
+                .schedule(
+                        new TimerTask() {
+                            @Override
+                            public void run() {
+                                started.activity()
+                                        .ifPresent(activity -> err.println("  still working after "
+                                                + Duration.ofNanos(System.nanoTime() - startedAt)
+                                                        .toSeconds() + " s: " + activity));
+                            }
+                        },
+                        2 * PATIENCE.toMillis(),
+                        PATIENCE.toMillis());
+        return new Session(
+                started.spark(),
+                started.forgetsNames()
+                        && options.settings.keySet().stream().noneMatch(key -> key.startsWith("spark.sql.catalog.")));
     }
 }

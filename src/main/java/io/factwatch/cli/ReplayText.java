@@ -17,24 +17,44 @@ final class ReplayText {
     private ReplayText() {}
 
     static List<String> lines(CheckReplay replay) {
-        List<String> lines = new ArrayList<>(List.of(replay.table() + " " + replay.check() + ", " + replay.from() + " to " + replay.to()));
-        if (replay.results().get(0).status() == Status.ERROR) { return List.of(lines.get(0), "  " + replay.results().get(0).message(), ""); }
+        List<String> lines = new ArrayList<>(
+                List.of(replay.table() + " " + replay.check() + ", " + replay.from() + " to " + replay.to()));
+        if (replay.results().get(0).status() == Status.ERROR) {
+            return List.of(lines.get(0), "  " + replay.results().get(0).message(), "");
+        }
         Set<LocalDate> fired = replay.firedOn();
-        lines.add("  Would have fired on " + (fired.isEmpty() ? "no day." : Words.count(fired.size(), "day") + ": " + days(fired)));
-        replay.worst().ifPresent(worst -> lines.add("  Worst ratio " + String.format(Locale.ROOT, "%.2f", CheckReplay.ratio(worst)) + ": " + worst.message()));
+        lines.add("  Would have fired on "
+                + (fired.isEmpty() ? "no day." : Words.count(fired.size(), "day") + ": " + days(fired)));
+        replay.worst()
+                .ifPresent(worst -> lines.add("  Worst ratio "
+                        + String.format(Locale.ROOT, "%.2f", CheckReplay.ratio(worst)) + ": " + worst.message()));
         boolean known = !replay.badDays().isEmpty();
-        List<List<String>> rows = new ArrayList<>(List.of(known ? List.of("setting", "days fired", "bad days caught") : List.of("setting", "days fired")));
+        List<List<String>> rows = new ArrayList<>(List.of(
+                known ? List.of("setting", "days fired", "bad days caught") : List.of("setting", "days fired")));
         for (CheckReplay.Candidate candidate : replay.candidates()) {
-            String caught = replay.badDays().stream().filter(candidate.firedOn()::contains).count() + " of " + replay.badDays().size();
-            rows.add(List.of(candidate.settings(), String.valueOf(candidate.firedOn().size()), caught).subList(0, known ? 3 : 2));
+            String caught = replay.badDays().stream()
+                            .filter(candidate.firedOn()::contains)
+                            .count() + " of " + replay.badDays().size();
+            rows.add(List.of(
+                            candidate.settings(),
+                            String.valueOf(candidate.firedOn().size()),
+                            caught)
+                    .subList(0, known ? 3 : 2));
         }
         lines.add("");
         Terminal.table(rows).forEach(row -> lines.add("    " + row));
         CheckReplay.Candidate best = replay.recommended();
         if (best != null) {
-            List<LocalDate> others = best.firedOn().stream().filter(day -> !replay.badDays().contains(day)).toList();
-            lines.addAll(List.of("", "  The tightest setting that " + (known ? "catches the bad days" : "avoids the false alarms")
-                + (others.isEmpty() ? " and is quiet otherwise:" : " (it also fires on " + days(others) + "):"), "    " + best.config()));
+            List<LocalDate> others = best.firedOn().stream()
+                    .filter(day -> !replay.badDays().contains(day))
+                    .toList();
+            lines.addAll(List.of(
+                    "",
+                    "  The tightest setting that " + (known ? "catches the bad days" : "avoids the false alarms")
+                            + (others.isEmpty()
+                                    ? " and is quiet otherwise:"
+                                    : " (it also fires on " + days(others) + "):"),
+                    "    " + best.config()));
         } else if (known) {
             lines.addAll(List.of("", "  No setting of this check tells the bad days from the others."));
         }
@@ -42,5 +62,7 @@ final class ReplayText {
         return lines;
     }
 
-    private static String days(Collection<LocalDate> days) { return Words.list(days.stream().map(LocalDate::toString).toList(), DAYS_NAMED); }
+    private static String days(Collection<LocalDate> days) {
+        return Words.list(days.stream().map(LocalDate::toString).toList(), DAYS_NAMED);
+    }
 }

@@ -11,7 +11,11 @@ final class RunCommand extends JudgingCommand {
     @Option(names = "--day", paramLabel = "DATE", description = "Judge this day instead of the last complete one.")
     private @Nullable LocalDate day;
 
-    @Option(names = "--slice", paramLabel = "SQL", description = "Test the keys of the rows that meet this condition, instead of those added since the last run.")
+    @Option(
+            names = "--slice",
+            paramLabel = "SQL",
+            description =
+                    "Test the keys of the rows that meet this condition, instead of those added since the last run.")
     private @Nullable String slice;
 
     @Override

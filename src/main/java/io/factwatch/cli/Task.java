@@ -17,6 +17,8 @@ public final class Task {
         PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
         Cli cli = new Cli(out, err, unused -> new Session(SparkSession.builder().getOrCreate(), false));
         int code = cli.execute(arguments);
-        if (code != 0) { throw new FactwatchException("Factwatch ended with code " + code + ": " + cli.cause()); }
+        if (code != 0) {
+            throw new FactwatchException("Factwatch ended with code " + code + ": " + cli.cause());
+        }
     }
 }

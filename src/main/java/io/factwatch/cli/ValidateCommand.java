@@ -1,15 +1,19 @@
 package io.factwatch.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.factwatch.check.ConfiguredCheck;
 import picocli.CommandLine.Command;
-import static java.util.stream.Collectors.joining;
 
 @Command(name = "validate", description = "Checks the config against the tables' schemas, without scanning them.")
 final class ValidateCommand extends ConfigCommand {
     @Override
     public Integer call() {
         factwatch().validate();
-        watchlist().tables().forEach(table -> print(table.key() + ": " + table.checks().stream().map(ConfiguredCheck::name).collect(joining(", "))));
+        watchlist()
+                .tables()
+                .forEach(table -> print(table.key() + ": "
+                        + table.checks().stream().map(ConfiguredCheck::name).collect(joining(", "))));
         print("The config is valid.");
         return 0;
     }

@@ -1,10 +1,9 @@
 package io.factwatch.common;
 
-import com.fasterxml.jackson.databind.ObjectWriter;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.UncheckedIOException;
@@ -22,12 +21,18 @@ public final class Json {
 
     private Json() {}
 
-    public static String write(Object value) { return write(MAPPER.writer(), value); }
+    public static String write(Object value) {
+        return write(MAPPER.writer(), value);
+    }
 
-/** Indented, for a file that people compare. */
-public static String pretty(Object value) { return write(MAPPER.writerWithDefaultPrettyPrinter(), value); }
+    /** Indented, for a file that people compare. */
+    public static String pretty(Object value) {
+        return write(MAPPER.writerWithDefaultPrettyPrinter(), value);
+    }
 
-private static String write(ObjectWriter writer, Object value) { try { return writer.writeValueAsString(value);
+    private static String write(ObjectWriter writer, Object value) {
+        try {
+            return writer.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

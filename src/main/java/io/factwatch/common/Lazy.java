@@ -10,7 +10,9 @@ public final class Lazy<T> implements Supplier<T> {
     private @Nullable T value;
     private @Nullable FactwatchException failure;
 
-    public Lazy(Supplier<T> work) { this.work = work; }
+    public Lazy(Supplier<T> work) {
+        this.work = work;
+    }
 
     @Override
     public synchronized T get() {
@@ -21,7 +23,9 @@ public final class Lazy<T> implements Supplier<T> {
                 failure = e instanceof FactwatchException own ? own : new FactwatchException(Errors.describe(e), e);
             }
         }
-        if (value == null) { throw Objects.requireNonNull(failure); }
+        if (value == null) {
+            throw Objects.requireNonNull(failure);
+        }
         return value;
     }
 }

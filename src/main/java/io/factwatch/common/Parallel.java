@@ -16,9 +16,9 @@ public final class Parallel {
     /** Starts work on a new thread, which inherits the caller's Spark properties such as its job group. */
     public static <T> Supplier<T> start(Supplier<T> work) {
         ExecutorService pool = newPool(1);
-CompletableFuture<T> future = CompletableFuture.supplyAsync(work, pool);
-pool.shutdown();
-return () -> join(future);
+        CompletableFuture<T> future = CompletableFuture.supplyAsync(work, pool);
+        pool.shutdown();
+        return () -> join(future);
     }
 
     /** Applies {@code work} to every item, at most {@code threads} at a time, and keeps the order. */
@@ -35,11 +35,15 @@ return () -> join(future);
     }
 
     /** Databricks' dedicated compute supports only Spark's own pools, and a Spark Connect client lacks them. */
-private static ExecutorService newPool(int threads) {
- try { return ThreadUtils.newDaemonFixedThreadPool(threads, "factwatch"); } catch (LinkageError connectClient) { return Executors.newFixedThreadPool(threads); }
-}
+    private static ExecutorService newPool(int threads) {
+        try {
+            return ThreadUtils.newDaemonFixedThreadPool(threads, "factwatch");
+        } catch (LinkageError connectClient) {
+            return Executors.newFixedThreadPool(threads);
+        }
+    }
 
-private static <T> T join(CompletableFuture<T> future) {
+    private static <T> T join(CompletableFuture<T> future) {
         try {
             return future.join();
         } catch (CompletionException e) {

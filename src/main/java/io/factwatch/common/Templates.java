@@ -13,11 +13,17 @@ public final class Templates {
     private Templates() {}
 
     public static String fill(Class<?> owner, String resource, Map<String, String> values) {
- return new StringSubstitutor(values).setDisableSubstitutionInValues(true).setEnableUndefinedVariableException(true).replace(read(owner, resource));
-}
+        return new StringSubstitutor(values)
+                .setDisableSubstitutionInValues(true)
+                .setEnableUndefinedVariableException(true)
+                .replace(read(owner, resource));
+    }
 
-public static String read(Class<?> owner, String resource) {
- try (InputStream stream = Objects.requireNonNull(owner.getResourceAsStream(resource), resource)) {
-  return new String(stream.readAllBytes(), StandardCharsets.UTF_8);
- } catch (IOException e) { throw new UncheckedIOException(e); } }
+    public static String read(Class<?> owner, String resource) {
+        try (InputStream stream = Objects.requireNonNull(owner.getResourceAsStream(resource), resource)) {
+            return new String(stream.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

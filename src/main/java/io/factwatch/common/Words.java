@@ -1,16 +1,15 @@
 package io.factwatch.common;
 
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-
 import static java.util.stream.Collectors.joining;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.TextStyle;
+import java.time.temporal.ChronoUnit;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -57,9 +56,11 @@ public final class Words {
         return day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH) + " " + day;
     }
 
-    public static String minute(Instant time) { return time.truncatedTo(ChronoUnit.MINUTES).toString().replace('T', ' ').replace(":00Z", " UTC"); }
+    public static String minute(Instant time) {
+        return time.truncatedTo(ChronoUnit.MINUTES).toString().replace('T', ' ').replace(":00Z", " UTC");
+    }
 
-public static String duration(Duration duration) {
+    public static String duration(Duration duration) {
         long minutes = duration.toMinutes();
         if (minutes < 120) {
             return count(minutes, "minute");

@@ -1,11 +1,10 @@
 package io.factwatch.config;
 
-import java.util.Collection;
-
 import static java.util.stream.Collectors.toCollection;
 
 import io.factwatch.common.Words;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -25,7 +24,10 @@ public record CheckConfig(
         @Nullable Severity severity,
         @Nullable String owner,
         boolean ownOwner,
-        @Nullable String runbook, List<String> notifying, Duration lag, Settings settings) {
+        @Nullable String runbook,
+        List<String> notifying,
+        Duration lag,
+        Settings settings) {
     private static final int MOST_CHECKS = 500;
 
     /** The checks that the table's settings allow, adjusted and added to by its {@code checks} block. */
@@ -73,19 +75,22 @@ public record CheckConfig(
         Settings settings = checks.isBlock(name) ? checks.block(name) : checks.empty(name);
         String owner = settings.text("owner").orElse(policy.owner());
         List<String> notifying = Policy.subscribers(settings);
- return new CheckConfig( name,
+        return new CheckConfig(
+                name,
                 settings.text("type").orElse(name),
                 settings.parsed("where", Values::expression).orElse(null),
                 settings.choice("severity", Severity.class).orElse(null),
                 owner,
                 !Objects.equals(owner, policy.owner()) || !notifying.isEmpty(),
-                settings.text("runbook").orElse(policy.runbook()), notifying,
+                settings.text("runbook").orElse(policy.runbook()),
+                notifying,
                 settings.parsed("lag", Values::duration).orElse(policy.lag()),
                 settings);
     }
 
-/** The same check with some keys taken out and others, given as HOCON, put in. */
-public CheckConfig replacing(Collection<String> keys, String hocon) {
- return new CheckConfig(name, type, where, severity, owner, ownOwner, runbook, notifying, lag, settings.replacing(keys, hocon));
-}
+    /** The same check with some keys taken out and others, given as HOCON, put in. */
+    public CheckConfig replacing(Collection<String> keys, String hocon) {
+        return new CheckConfig(
+                name, type, where, severity, owner, ownOwner, runbook, notifying, lag, settings.replacing(keys, hocon));
+    }
 }

@@ -1,5 +1,10 @@
 package io.factwatch.config;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
 import io.factwatch.common.Errors;
 import io.factwatch.common.Location;
 import io.factwatch.common.Sql;
@@ -19,12 +24,6 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-
-import com.typesafe.config.Config;
-import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigSyntax;
 
 /** A config's text and the place that its relative paths start from. */
 public final class ConfigFile {
@@ -46,23 +45,32 @@ public final class ConfigFile {
 
     public static ConfigFile at(Path file) {
         Path absolute = file.toAbsolutePath().normalize();
-        return new ConfigFile(file.toString(), Objects.requireNonNullElse(absolute.getParent(), absolute).toString(), () -> {
-            // Reading it first gives our own messages for a missing, oversized or mis-encoded file.
-            read(file);
-            return ConfigFactory.parseFile(absolute.toFile(), options().setAllowMissing(false));
-        }, path -> read(Path.of(path)));
+        return new ConfigFile(
+                file.toString(),
+                Objects.requireNonNullElse(absolute.getParent(), absolute).toString(),
+                () -> {
+                    // Reading it first gives our own messages for a missing, oversized or mis-encoded file.
+                    read(file);
+                    return ConfigFactory.parseFile(absolute.toFile(), options().setAllowMissing(false));
+                },
+                path -> read(Path.of(path)));
     }
 
     /** A config that is held in memory, with its relative paths starting from {@code folder}. */
     public static ConfigFile of(String hocon, Path folder) {
-        return new ConfigFile("config", folder.toAbsolutePath().normalize().toString(), () -> parse(hocon, "config"), path -> read(Path.of(path)));
+        return new ConfigFile(
+                "config",
+                folder.toAbsolutePath().normalize().toString(),
+                () -> parse(hocon, "config"),
+                path -> read(Path.of(path)));
     }
 
     /** A config that is not on this machine's file system; {@code fetch} reads it and the files that it names. */
     public static ConfigFile remote(String address, Function<String, byte[]> fetch) {
         UnaryOperator<String> reader = file -> decode(Errors.withoutCredentials(file), fetch.apply(file));
         String name = Errors.withoutCredentials(address);
-        return new ConfigFile(name, address.substring(0, address.lastIndexOf('/')), () -> parse(reader.apply(address), name), reader);
+        return new ConfigFile(
+                name, address.substring(0, address.lastIndexOf('/')), () -> parse(reader.apply(address), name), reader);
     }
 
     /** Reads a text file that a user wrote. */
@@ -77,16 +85,23 @@ public final class ConfigFile {
     }
 
     private static String decode(String file, byte[] bytes) {
-        if (bytes.length > LARGEST_BYTES) { throw new UsageException(file + " is larger than the limit of 2 MiB."); }
+        if (bytes.length > LARGEST_BYTES) {
+            throw new UsageException(file + " is larger than the limit of 2 MiB.");
+        }
         try {
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString().replaceFirst("^\uFEFF", "");
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString()
+                    .replaceFirst("^\uFEFF", "");
         } catch (CharacterCodingException e) {
             throw new UsageException(file + " is not UTF-8 text; save it as UTF-8.");
         }
     }
 
     private static Config parse(String hocon, String name) {
-        return ConfigFactory.parseString(hocon, options().setOriginDescription(name).setIncluder(new NoIncludes()));
+        return ConfigFactory.parseString(
+                hocon, options().setOriginDescription(name).setIncluder(new NoIncludes()));
     }
 
     Settings root(Problems problems) {
@@ -120,11 +135,16 @@ public final class ConfigFile {
     }
 
     private String resolve(String path) {
-        if (ABSOLUTE.matcher(path).find()) { return path; }
+        if (ABSOLUTE.matcher(path).find()) {
+            return path;
+        }
         Matcher host = SCHEME_AND_HOST.matcher(folder);
         String prefix = host.find() ? host.group() : "";
-        return prefix + Path.of("/", folder.substring(prefix.length())).resolve(path).normalize();
+        return prefix
+                + Path.of("/", folder.substring(prefix.length())).resolve(path).normalize();
     }
 
-    private static ConfigParseOptions options() { return ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF); }
+    private static ConfigParseOptions options() {
+        return ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF);
+    }
 }

@@ -38,6 +38,7 @@ public record MonitorConfig(StoreConfig store, Deployment deployment, List<Table
             tables.add(table);
         }
         Deployment deployment = Deployment.read(settings.block("databricks"), policy.zone());
-settings.refuseUnknownKeys(); return new MonitorConfig(store, deployment, List.copyOf(tables));
+        settings.refuseUnknownKeys();
+        return new MonitorConfig(store, deployment, List.copyOf(tables));
     }
 }

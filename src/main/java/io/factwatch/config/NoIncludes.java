@@ -8,7 +8,9 @@ import com.typesafe.config.ConfigObject;
 /** Refuses {@code include} where there is no folder to look in, since HOCON would silently leave those tables out. */
 final class NoIncludes implements ConfigIncluder {
     @Override
-    public ConfigIncluder withFallback(ConfigIncluder fallback) { return this; }
+    public ConfigIncluder withFallback(ConfigIncluder fallback) {
+        return this;
+    }
 
     @Override
     public ConfigObject include(ConfigIncludeContext context, String what) {

@@ -33,7 +33,9 @@ public record Policy(
         Set<LocalDate> quietDays,
         @Nullable Location quietDaysTable,
         Duration runEvery,
-        @Nullable Duration scanEvery, List<String> notifying, boolean diagnose) {
+        @Nullable Duration scanEvery,
+        List<String> notifying,
+        boolean diagnose) {
 
     /** What the keys of new rows are compared with. */
     public enum Reach {
@@ -43,7 +45,7 @@ public record Policy(
 
     public static final String EMAIL = "[\\w.+'-]+@[\\w-]+(\\.[\\w-]+)+";
 
-private static final int CENTURY = 36_600;
+    private static final int CENTURY = 36_600;
 
     static final Policy DEFAULT = new Policy(
             null,
@@ -56,7 +58,10 @@ private static final int CENTURY = 36_600;
             null,
             Set.of(),
             null,
-            Duration.ofHours(26), null, List.of(), true);
+            Duration.ofHours(26),
+            null,
+            List.of(),
+            true);
 
     Policy overriddenBy(Settings settings) {
         List<LocalDate> listed = settings.list("quiet-days", Values::date);
@@ -72,19 +77,26 @@ private static final int CENTURY = 36_600;
                 listed.isEmpty() ? quietDays : Set.copyOf(listed),
                 settings.location("quiet-days-table").orElse(quietDaysTable),
                 settings.parsed("run-every", Values::duration).orElse(runEvery),
-                settings.parsed("scan-every", Values::duration).orElse(scanEvery), settings.has("notify") ? subscribers(settings) : notifying, settings.parsed("diagnose", Values::flag).orElse(diagnose));
+                settings.parsed("scan-every", Values::duration).orElse(scanEvery),
+                settings.has("notify") ? subscribers(settings) : notifying,
+                settings.parsed("diagnose", Values::flag).orElse(diagnose));
     }
 
     static List<String> subscribers(Settings settings) {
- return settings.list("notify", Values.matching(EMAIL + "|[0-9a-fA-F-]{36}", "an email address, or the id of a Databricks notification destination"));
-}
+        return settings.list(
+                "notify",
+                Values.matching(
+                        EMAIL + "|[0-9a-fA-F-]{36}",
+                        "an email address, or the id of a Databricks notification destination"));
+    }
 
-private static String country(String text) {
+    private static String country(String text) {
         String code = text.strip().toUpperCase(Locale.ROOT);
         if (!Holidays.countries().contains(code.replaceFirst("-.*", ""))) {
             throw new IllegalArgumentException("expected an ISO country code such as US or GB."
                     + (code.equals("UK") ? " Did you mean GB?" : Words.suggestion(code, Holidays.countries())));
         }
-        Holidays.of(code); return code;
+        Holidays.of(code);
+        return code;
     }
 }

@@ -13,19 +13,28 @@ public final class Problems {
 
     private final Set<Problem> found = new LinkedHashSet<>();
 
-    void add(ConfigOrigin origin, String text) { found.add(new Problem(origin, text)); }
+    void add(ConfigOrigin origin, String text) {
+        found.add(new Problem(origin, text));
+    }
 
-static String place(ConfigOrigin origin) { return fileOf(origin) + ":" + Math.max(1, origin.lineNumber()) + ": "; }
+    static String place(ConfigOrigin origin) {
+        return fileOf(origin) + ":" + Math.max(1, origin.lineNumber()) + ": ";
+    }
 
-private static String fileOf(ConfigOrigin origin) {
- return Objects.requireNonNullElse(origin.filename(), origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*$", ""));
-}
+    private static String fileOf(ConfigOrigin origin) {
+        return Objects.requireNonNullElse(
+                origin.filename(),
+                origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*$", ""));
+    }
 
     public void throwIfAny() {
         if (!found.isEmpty()) {
             throw new InvalidConfigException(found.stream()
-                    .sorted(Comparator.comparing((Problem problem) -> fileOf(problem.origin)).thenComparing(problem -> problem.origin.lineNumber()))
- .map(problem -> Errors.withoutCredentials(place(problem.origin) + problem.text)).distinct().toList());
+                    .sorted(Comparator.comparing((Problem problem) -> fileOf(problem.origin))
+                            .thenComparing(problem -> problem.origin.lineNumber()))
+                    .map(problem -> Errors.withoutCredentials(place(problem.origin) + problem.text))
+                    .distinct()
+                    .toList());
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.factwatch.config;
 
-import java.util.Collection;
 import static java.util.stream.Collectors.joining;
 
 import com.typesafe.config.ConfigFactory;
@@ -13,6 +12,7 @@ import com.typesafe.config.ConfigValueType;
 import io.factwatch.common.Errors;
 import io.factwatch.common.Location;
 import io.factwatch.common.Words;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -144,23 +144,31 @@ public final class Settings {
     }
 
     /** A mistake that only the real table shows, with its file and line; an absent key stands for the block. */
-public String describe(String key, String text) {
- ConfigValue value = block.get(key);
- return Problems.place((value == null ? block : value).origin()) + (value == null ? path : pathOf(key)) + ": " + text;
-}
+    public String describe(String key, String text) {
+        ConfigValue value = block.get(key);
+        return Problems.place((value == null ? block : value).origin()) + (value == null ? path : pathOf(key)) + ": "
+                + text;
+    }
 
-Settings replacing(Collection<String> keys, String hocon) {
- ConfigObject kept = block;
- for (String key : keys) { kept = kept.withoutKey(key); }
- return new Settings(ConfigFactory.parseString(hocon).root().withFallback(kept), path, file, new Problems());
-}
+    Settings replacing(Collection<String> keys, String hocon) {
+        ConfigObject kept = block;
+        for (String key : keys) {
+            kept = kept.withoutKey(key);
+        }
+        return new Settings(ConfigFactory.parseString(hocon).root().withFallback(kept), path, file, new Problems());
+    }
 
-/** The block's content on one line, as a user would write it. */
-public String render() {
- return keys().stream().map(key -> key + " = " + Objects.requireNonNull(block.get(key)).render(ConfigRenderOptions.concise()).replaceFirst("^\"([a-z][a-z_-]*|[0-9.]+%)\"$", "$1")).collect(joining(", "));
-}
+    /** The block's content on one line, as a user would write it. */
+    public String render() {
+        return keys().stream()
+                .map(key -> key + " = "
+                        + Objects.requireNonNull(block.get(key))
+                                .render(ConfigRenderOptions.concise())
+                                .replaceFirst("^\"([a-z][a-z_-]*|[0-9.]+%)\"$", "$1"))
+                .collect(joining(", "));
+    }
 
-public void refuseUnknownKeys() {
+    public void refuseUnknownKeys() {
         for (String key : keys()) {
             if (!declared.contains(key)) {
                 problem(key, "unknown key." + Words.suggestion(key, declared));

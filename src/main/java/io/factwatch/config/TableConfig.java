@@ -21,7 +21,9 @@ public record TableConfig(
         @Nullable String day,
         List<String> grain,
         @Nullable String loadedAt,
-        List<String> upstream, List<String> segments, Policy policy,
+        List<String> upstream,
+        List<String> segments,
+        Policy policy,
         List<CheckConfig> checks,
         Settings settings) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]{0,99}");
@@ -43,7 +45,8 @@ public record TableConfig(
                 day,
                 grain,
                 settings.text("loaded-at").orElse(null),
-                settings.list("upstream", name -> otherTable(name, key, allKeys)), settings.columns("segments"),
+                settings.list("upstream", name -> otherTable(name, key, allKeys)),
+                settings.columns("segments"),
                 policy,
                 CheckConfig.readAll(settings.block("checks"), policy, !grain.isEmpty(), day != null),
                 settings);

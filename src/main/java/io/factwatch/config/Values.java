@@ -132,11 +132,16 @@ public final class Values {
     }
 
     /** Text of a fixed form, such as an address. */
-public static Function<String, String> matching(String pattern, String expected) {
- return text -> { if (!text.strip().matches(pattern)) { throw new IllegalArgumentException("expected " + expected + "."); } return text.strip(); };
-}
+    public static Function<String, String> matching(String pattern, String expected) {
+        return text -> {
+            if (!text.strip().matches(pattern)) {
+                throw new IllegalArgumentException("expected " + expected + ".");
+            }
+            return text.strip();
+        };
+    }
 
-public static String expression(String text) {
+    public static String expression(String text) {
         if (!Sql.isSelfContained(text)) {
             throw new IllegalArgumentException("expected one SQL expression, with its quotes and brackets closed.");
         }

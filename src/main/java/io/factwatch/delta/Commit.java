@@ -1,8 +1,7 @@
 package io.factwatch.delta;
 
-import org.jspecify.annotations.Nullable;
-
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a table's history.
@@ -11,4 +10,10 @@ import java.time.Instant;
  * @param identity differs between commits of the same version number
  * @param job the job that made it, where the writer recorded one
  */
-public record Commit(long version, Instant time, String operation, boolean changedData, String identity, @Nullable String job) {}
+public record Commit(
+        long version,
+        Instant time,
+        String operation,
+        boolean changedData,
+        String identity,
+        @Nullable String job) {}

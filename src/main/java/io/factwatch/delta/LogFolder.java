@@ -40,7 +40,8 @@ final class LogFolder {
             Matcher name = COMMIT_FILE.matcher(file.getPath().getName());
             if (name.matches()) {
                 commits.put(Long.parseLong(name.group(1)), Instant.ofEpochMilli(file.getModificationTime()));
-            } else if (file.getPath().getName().matches("_(staged_)?commits") && files.listStatus(file.getPath()).length > 0) {
+            } else if (file.getPath().getName().matches("_(staged_)?commits")
+                    && files.listStatus(file.getPath()).length > 0) {
                 throw new IOException("a catalog may hold commits that the folder lacks");
             }
         }

@@ -57,7 +57,10 @@ final class LogTimeline implements Timeline {
                 Instant.ofEpochMilli(millis),
                 info.path("operation").asText("unnamed"),
                 seen.containsKey("file"),
-                Json.digest(millis, info.path("txnId").asText()), info.path("job").path("jobName").asText(info.path("job").path("jobId").textValue()));
+                Json.digest(millis, info.path("txnId").asText()),
+                info.path("job")
+                        .path("jobName")
+                        .asText(info.path("job").path("jobId").textValue()));
     }
 
     private static boolean changesData(JsonNode file) {

@@ -26,14 +26,14 @@ public final class Snapshot {
     private static final int MOST_COMMITS_SEARCHED = 1_000;
 
     private final Location location;
-private final Dataset<Row> rows;
+    private final Dataset<Row> rows;
     private final StructType schema;
     private final @Nullable Timeline timeline;
     private final boolean pinned;
     private long count = -1;
 
     private Snapshot(Location location, Dataset<Row> rows, @Nullable Timeline timeline, boolean pinned) {
-this.location = location;
+        this.location = location;
         this.rows = rows;
         this.schema = rows.schema();
         this.timeline = timeline;
@@ -104,9 +104,11 @@ this.location = location;
     }
 
     /** The same table at an earlier version. */
-public Dataset<Row> rowsAt(long version) { return read(rows.sparkSession(), location, version); }
+    public Dataset<Row> rowsAt(long version) {
+        return read(rows.sparkSession(), location, version);
+    }
 
-public StructType schema() {
+    public StructType schema() {
         return schema;
     }
 

@@ -89,11 +89,16 @@ final class SqlTimeline implements Timeline {
                 && !Operations.ALTER_COLUMNS.contains(operation)
                 && !wroteNothing;
         String identity = Json.digest(time.toEpochMilli(), operation);
-        return new Entry(new Commit(row.<Long>getAs("version"), time, operation, changedData, identity, job(row.getAs("job"))), onlyAppends); }
+        return new Entry(
+                new Commit(row.<Long>getAs("version"), time, operation, changedData, identity, job(row.getAs("job"))),
+                onlyAppends);
+    }
 
-private static @Nullable String job(@Nullable Row job) {
- return job == null ? null : Optional.<String>ofNullable(job.getAs("jobName")).orElse(job.getAs("jobId"));
-}
+    private static @Nullable String job(@Nullable Row job) {
+        return job == null
+                ? null
+                : Optional.<String>ofNullable(job.getAs("jobName")).orElse(job.getAs("jobId"));
+    }
 
     private static Map<String, String> map(Row row, String column) {
         int index = row.fieldIndex(column);

@@ -29,13 +29,27 @@ public final class Demo {
     private record Scene(String story, BiConsumer<Warehouse, LocalDate> load) {}
 
     private static final List<Scene> SCENES = List.of(
-        new Scene("the first night; history comes from the tables' own rows.", (warehouse, day) -> warehouse.create(day.minusDays(HISTORY_DAYS), day)),
-        new Scene("an ordinary Sunday, with less than half a weekday's orders.", (warehouse, day) -> warehouse.load(Load.usual(day))),
-        new Scene("the extract dies partway through.", (warehouse, day) -> warehouse.load(Load.usual(day).cutTo(4_920))),
-        new Scene("the queue replays some messages, and one exchange rate is missing.", (warehouse, day) -> warehouse.load(Load.usual(day).replaying(0.084).withoutRateFor("SE"))),
-        new Scene("one of the feed's eight shards sends nothing, and the rates feed stops.", (warehouse, day) -> warehouse.load(Load.usual(day).withoutShard(5).withoutRates())),
-        new Scene("the rates feed is back and all is well.", (warehouse, day) -> warehouse.load(Load.usual(day))),
-        new Scene("a bad merge repeats some orders and drops others, a store gets two current rows, and a column is retyped.", (warehouse, day) -> warehouse.loadAndBreak(Load.usual(day))));
+            new Scene(
+                    "the first night; history comes from the tables' own rows.",
+                    (warehouse, day) -> warehouse.create(day.minusDays(HISTORY_DAYS), day)),
+            new Scene(
+                    "an ordinary Sunday, with less than half a weekday's orders.",
+                    (warehouse, day) -> warehouse.load(Load.usual(day))),
+            new Scene(
+                    "the extract dies partway through.",
+                    (warehouse, day) -> warehouse.load(Load.usual(day).cutTo(4_920))),
+            new Scene(
+                    "the queue replays some messages, and one exchange rate is missing.",
+                    (warehouse, day) ->
+                            warehouse.load(Load.usual(day).replaying(0.084).withoutRateFor("SE"))),
+            new Scene(
+                    "one of the feed's eight shards sends nothing, and the rates feed stops.",
+                    (warehouse, day) ->
+                            warehouse.load(Load.usual(day).withoutShard(5).withoutRates())),
+            new Scene("the rates feed is back and all is well.", (warehouse, day) -> warehouse.load(Load.usual(day))),
+            new Scene(
+                    "a bad merge repeats some orders and drops others, a store gets two current rows, and a column is retyped.",
+                    (warehouse, day) -> warehouse.loadAndBreak(Load.usual(day))));
 
     private final SparkSession spark;
     private final Path folder;
@@ -45,7 +59,9 @@ public final class Demo {
         this.folder = folder;
     }
 
-    public Path config() { return folder.resolve("factwatch.conf"); }
+    public Path config() {
+        return folder.resolve("factwatch.conf");
+    }
 
     /** Loads and judges each night in turn. */
     public List<RunSummary> play(BiConsumer<Night, RunSummary> audience) throws IOException {
@@ -56,7 +72,9 @@ public final class Demo {
         for (Scene scene : SCENES) {
             LocalDate day = FIRST_NIGHT.plusDays(summaries.size());
             scene.load.accept(warehouse, day);
-            summaries.add(factwatch.withClock(Clock.fixed(morningAfter(day), ZoneOffset.UTC)).run());
+            summaries.add(factwatch
+                    .withClock(Clock.fixed(morningAfter(day), ZoneOffset.UTC))
+                    .run());
             audience.accept(new Night(day, scene.story), summaries.get(summaries.size() - 1));
         }
         return summaries;
@@ -64,8 +82,14 @@ public final class Demo {
 
     /** The report on the morning after the last night. */
     public String report() {
-        return Report.ofStore(spark, Watchlist.read(ConfigFile.at(config())), morningAfter(FIRST_NIGHT.plusDays(SCENES.size() - 1L)), false);
+        return Report.ofStore(
+                spark,
+                Watchlist.read(ConfigFile.at(config())),
+                morningAfter(FIRST_NIGHT.plusDays(SCENES.size() - 1L)),
+                false);
     }
 
-    private static Instant morningAfter(LocalDate day) { return day.plusDays(1).atTime(5, 0).toInstant(ZoneOffset.UTC); }
+    private static Instant morningAfter(LocalDate day) {
+        return day.plusDays(1).atTime(5, 0).toInstant(ZoneOffset.UTC);
+    }
 }

@@ -17,18 +17,36 @@ record Load(LocalDate day, int orders, double duplicateRate, int lostShard, Stri
     static Load usual(LocalDate day) {
         SplittableRandom random = new SplittableRandom(day.toEpochDay());
         int level = day.getDayOfWeek().compareTo(DayOfWeek.SATURDAY) >= 0 ? 5_400 : 12_000;
-        return new Load(day, (int) (level * random.nextDouble(0.97, 1.03)), random.nextDouble(0.006, 0.014), -1, "", true);
+        return new Load(
+                day, (int) (level * random.nextDouble(0.97, 1.03)), random.nextDouble(0.006, 0.014), -1, "", true);
     }
 
-    Load cutTo(int rows) { return new Load(day, rows, duplicateRate, lostShard, unrated, rates); }
+    Load cutTo(int rows) {
+        return new Load(day, rows, duplicateRate, lostShard, unrated, rates);
+    }
 
-    Load replaying(double rate) { return new Load(day, orders, rate, lostShard, unrated, rates); }
+    Load replaying(double rate) {
+        return new Load(day, orders, rate, lostShard, unrated, rates);
+    }
 
-    Load withoutShard(int shard) { return new Load(day, orders, duplicateRate, shard, unrated, rates); }
+    Load withoutShard(int shard) {
+        return new Load(day, orders, duplicateRate, shard, unrated, rates);
+    }
 
-    Load withoutRateFor(String country) { return new Load(day, orders, duplicateRate, lostShard, country, rates); }
+    Load withoutRateFor(String country) {
+        return new Load(day, orders, duplicateRate, lostShard, country, rates);
+    }
 
-    Load withoutRates() { return new Load(day, orders, duplicateRate, lostShard, unrated, false); }
+    Load withoutRates() {
+        return new Load(day, orders, duplicateRate, lostShard, unrated, false);
+    }
 
-    Row row() { return RowFactory.create((int) day.toEpochDay(), orders, (int) Math.round(orders * duplicateRate / (1 - duplicateRate)), lostShard, unrated); }
+    Row row() {
+        return RowFactory.create(
+                (int) day.toEpochDay(),
+                orders,
+                (int) Math.round(orders * duplicateRate / (1 - duplicateRate)),
+                lostShard,
+                unrated);
+    }
 }

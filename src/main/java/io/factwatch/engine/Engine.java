@@ -1,5 +1,7 @@
 package io.factwatch.engine;
 
+import static java.util.stream.Collectors.joining;
+
 import io.factwatch.common.Errors;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Templates;
@@ -15,11 +17,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
-
-import org.apache.commons.io.FileUtils;
 
 /** A session that this process starts and ends. Embedded, it listens on loopback only and leaves no files behind. */
 public final class Engine implements AutoCloseable {
@@ -42,16 +42,26 @@ public final class Engine implements AutoCloseable {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(scratch.toFile())));
         Properties defaults = new Properties();
         try {
-            defaults.load(new StringReader(Templates.read(Engine.class, "spark.properties") + (master.matches("local(\\[.*)?") ? Templates.read(Engine.class, "embedded.properties") : "")));
+            defaults.load(new StringReader(Templates.read(Engine.class, "spark.properties")
+                    + (master.matches("local(\\[.*)?") ? Templates.read(Engine.class, "embedded.properties") : "")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        SparkSession.Builder builder = SparkSession.builder().master(master)
-            .config("spark.local.dir", scratch.toString()).config("spark.sql.warehouse.dir", scratch.resolve("warehouse").toUri().toString());
+        SparkSession.Builder builder = SparkSession.builder()
+                .master(master)
+                .config("spark.local.dir", scratch.toString())
+                .config(
+                        "spark.sql.warehouse.dir",
+                        scratch.resolve("warehouse").toUri().toString());
         if (master.matches("local(\\[.*)?")) {
-            builder.config("spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors());
+            builder.config(
+                    "spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors());
         } else {
-            builder.config("spark.jars", Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1)).filter(jar -> jar.matches(".*/(factwatch|delta-)[^/]*\\.jar")).collect(joining(",")));
+            builder.config(
+                    "spark.jars",
+                    Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                            .filter(jar -> jar.matches(".*/(factwatch|delta-)[^/]*\\.jar"))
+                            .collect(joining(",")));
         }
         defaults.stringPropertyNames().forEach(key -> builder.config(key, defaults.getProperty(key)));
         settings.forEach(builder::config);
@@ -60,28 +70,52 @@ public final class Engine implements AutoCloseable {
 
     /** Needs the Spark Connect client on the class path. */
     public static Engine connect(String address, Map<String, String> settings) {
-        SparkSession spark = SparkSession.builder().config("spark.api.mode", "connect").config("spark.remote", address).getOrCreate();
+        SparkSession spark = SparkSession.builder()
+                .config("spark.api.mode", "connect")
+                .config("spark.remote", address)
+                .getOrCreate();
         settings.forEach(spark.conf()::set);
         return new Engine(spark, null);
     }
 
-    public SparkSession spark() { return spark; }
+    public SparkSession spark() {
+        return spark;
+    }
 
     /** Whether catalog names vanish with this process. */
     public boolean forgetsNames() {
-        return scratch != null && spark.conf().get("spark.sql.catalogImplementation", "in-memory").equals("in-memory")
-            && spark.conf().get("spark.sql.defaultCatalog", "spark_catalog").equals("spark_catalog");
+        return scratch != null
+                && spark.conf()
+                        .get("spark.sql.catalogImplementation", "in-memory")
+                        .equals("in-memory")
+                && spark.conf().get("spark.sql.defaultCatalog", "spark_catalog").equals("spark_catalog");
     }
 
     /** How far the running stages have come, or nothing between jobs. */
     public Optional<String> activity() {
-        if (scratch == null) { return Optional.empty(); }
-        var tracker = org.apache.spark.api.java.JavaSparkContext.fromSparkContext(spark.sparkContext()).statusTracker();
-        var stages = Arrays.stream(tracker.getActiveStageIds()).mapToObj(tracker::getStageInfo).filter(Objects::nonNull).toList();
-        return stages.isEmpty() ? Optional.empty()
-            : Optional.of(stages.stream().mapToInt(stage -> stage.numCompletedTasks()).sum() + " of " + Words.count(stages.stream().mapToInt(stage -> stage.numTasks()).sum(), "task") + " done");
+        if (scratch == null) {
+            return Optional.empty();
+        }
+        var tracker = org.apache.spark.api.java.JavaSparkContext.fromSparkContext(spark.sparkContext())
+                .statusTracker();
+        var stages = Arrays.stream(tracker.getActiveStageIds())
+                .mapToObj(tracker::getStageInfo)
+                .filter(Objects::nonNull)
+                .toList();
+        return stages.isEmpty()
+                ? Optional.empty()
+                : Optional.of(stages.stream()
+                                .mapToInt(stage -> stage.numCompletedTasks())
+                                .sum() + " of "
+                        + Words.count(
+                                stages.stream()
+                                        .mapToInt(stage -> stage.numTasks())
+                                        .sum(),
+                                "task") + " done");
     }
 
     @Override
-    public void close() { spark.stop(); }
+    public void close() {
+        spark.stop();
+    }
 }

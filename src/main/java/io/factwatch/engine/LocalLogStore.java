@@ -1,13 +1,12 @@
 package io.factwatch.engine;
 
+import io.delta.storage.HadoopFileSystemLogStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.util.Iterator;
 import java.util.UUID;
-
-import io.delta.storage.HadoopFileSystemLogStore;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -16,10 +15,13 @@ import org.apache.hadoop.fs.Path;
  * so two processes can both win one version; making a hard link fails for the second.
  */
 public final class LocalLogStore extends HadoopFileSystemLogStore {
-    public LocalLogStore(Configuration configuration) { super(configuration); }
+    public LocalLogStore(Configuration configuration) {
+        super(configuration);
+    }
 
     @Override
-    public void write(Path path, Iterator<String> actions, Boolean overwrite, Configuration configuration) throws IOException {
+    public void write(Path path, Iterator<String> actions, Boolean overwrite, Configuration configuration)
+            throws IOException {
         java.nio.file.Path file = Paths.get(path.toUri().getPath());
         java.nio.file.Path draft = file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".tmp");
         try {
@@ -38,5 +40,7 @@ public final class LocalLogStore extends HadoopFileSystemLogStore {
     }
 
     @Override
-    public Boolean isPartialWriteVisible(Path path, Configuration configuration) { return false; }
+    public Boolean isPartialWriteVisible(Path path, Configuration configuration) {
+        return false;
+    }
 }

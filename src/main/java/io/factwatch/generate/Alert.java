@@ -1,5 +1,7 @@
 package io.factwatch.generate;
 
+import static java.util.stream.Collectors.joining;
+
 import io.factwatch.check.ConfiguredCheck;
 import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
@@ -15,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /**
  * One alert, as SQL over the metrics table.
@@ -24,46 +25,105 @@ import static java.util.stream.Collectors.joining;
  * @param offenders the query that returns no rows when all is well
  * @param subscribers email addresses and ids of notification destinations
  */
-public record Alert(String name, String title, String offenders, @Nullable String owner, @Nullable String runbook, List<String> subscribers) {
+public record Alert(
+        String name,
+        String title,
+        String offenders,
+        @Nullable String owner,
+        @Nullable String runbook,
+        List<String> subscribers) {
     /** The alerts of every table. */
     public static List<Alert> all(Watchlist watchlist) {
-        return watchlist.tables().stream().flatMap(table -> of(watchlist.store(), table)).toList();
+        return watchlist.tables().stream()
+                .flatMap(table -> of(watchlist.store(), table))
+                .toList();
     }
 
     private static Stream<Alert> of(StoreConfig store, WatchedTable table) {
         Policy policy = table.config().policy();
         String key = table.key();
         String metrics = "(SELECT * FROM " + store.metrics().sql() + " WHERE table_name = " + Sql.literal(key) + ")";
-        List<CheckConfig> owned = table.checks().stream().map(ConfiguredCheck::config).filter(CheckConfig::ownOwner).toList();
-        String others = owned.stream().map(check -> " AND check_name <> " + Sql.literal(check.name())).collect(joining());
-        String overdue = table.schedule().entrySet().stream().map(job -> overdue(metrics, table, job.getKey(), job.getValue())).collect(joining());
+        List<CheckConfig> owned = table.checks().stream()
+                .map(ConfiguredCheck::config)
+                .filter(CheckConfig::ownOwner)
+                .toList();
+        String others = owned.stream()
+                .map(check -> " AND check_name <> " + Sql.literal(check.name()))
+                .collect(joining());
+        String overdue = table.schedule().entrySet().stream()
+                .map(job -> overdue(metrics, table, job.getKey(), job.getValue()))
+                .collect(joining());
         List<String> subscribers = subscribers(policy.notifying(), policy.owner());
         return Stream.concat(
-            Stream.of(
-                new Alert(key, key + " is blocked, broken or overdue", open(metrics, "(status = 'error' OR severity = 'block')" + others) + overdue, policy.owner(), policy.runbook(), subscribers),
-                new Alert(key + ".warn", key + " has warnings", open(metrics, "status = 'fail' AND severity = 'warn'" + others), policy.owner(), policy.runbook(), subscribers)),
-            owned.stream().map(check -> new Alert(key + "." + check.name(), key + " fails " + check.name(), open(metrics, "check_name = " + Sql.literal(check.name())),
-                check.owner(), check.runbook(), subscribers(check.notifying(), check.owner()))));
+                Stream.of(
+                        new Alert(
+                                key,
+                                key + " is blocked, broken or overdue",
+                                open(metrics, "(status = 'error' OR severity = 'block')" + others) + overdue,
+                                policy.owner(),
+                                policy.runbook(),
+                                subscribers),
+                        new Alert(
+                                key + ".warn",
+                                key + " has warnings",
+                                open(metrics, "status = 'fail' AND severity = 'warn'" + others),
+                                policy.owner(),
+                                policy.runbook(),
+                                subscribers)),
+                owned.stream()
+                        .map(check -> new Alert(
+                                key + "." + check.name(),
+                                key + " fails " + check.name(),
+                                open(metrics, "check_name = " + Sql.literal(check.name())),
+                                check.owner(),
+                                check.runbook(),
+                                subscribers(check.notifying(), check.owner()))));
     }
 
     private static String open(String metrics, String condition) {
-        return Templates.fill(Alert.class, "open.sql", Map.of("open", StoreViews.open(metrics).indent(2), "condition", condition));
+        return Templates.fill(
+                Alert.class, "open.sql", Map.of("open", StoreViews.open(metrics).indent(2), "condition", condition));
     }
 
     private static String overdue(String metrics, WatchedTable table, String job, Duration every) {
         Policy policy = table.config().policy();
-        return Templates.fill(Alert.class, "overdue.sql", Map.of("metrics", metrics, "job", job, "seconds", String.valueOf(every.toSeconds()),
-            "table", Sql.literal(table.key()), "every", Words.duration(every), "owner", text(policy.owner()), "runbook", text(policy.runbook())));
+        return Templates.fill(
+                Alert.class,
+                "overdue.sql",
+                Map.of(
+                        "metrics",
+                        metrics,
+                        "job",
+                        job,
+                        "seconds",
+                        String.valueOf(every.toSeconds()),
+                        "table",
+                        Sql.literal(table.key()),
+                        "every",
+                        Words.duration(every),
+                        "owner",
+                        text(policy.owner()),
+                        "runbook",
+                        text(policy.runbook())));
     }
 
     private static List<String> subscribers(List<String> named, @Nullable String owner) {
-        return !named.isEmpty() ? named : Stream.ofNullable(owner).filter(address -> address.matches(Policy.EMAIL)).toList();
+        return !named.isEmpty()
+                ? named
+                : Stream.ofNullable(owner)
+                        .filter(address -> address.matches(Policy.EMAIL))
+                        .toList();
     }
 
-    private static String text(@Nullable String value) { return value == null ? "CAST(NULL AS STRING)" : Sql.literal(value); }
+    private static String text(@Nullable String value) {
+        return value == null ? "CAST(NULL AS STRING)" : Sql.literal(value);
+    }
 
     /** The query that always returns one row: {@code violations}, {@code messages}, {@code owner} and {@code runbook}. */
     public String query() {
-        return Templates.fill(Alert.class, "alert.sql", Map.of("offenders", offenders.indent(2), "owner", text(owner), "runbook", text(runbook)));
+        return Templates.fill(
+                Alert.class,
+                "alert.sql",
+                Map.of("offenders", offenders.indent(2), "owner", text(owner), "runbook", text(runbook)));
     }
 }

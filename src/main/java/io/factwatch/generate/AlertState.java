@@ -9,7 +9,12 @@ import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** What an alert's query returned. */
-public record AlertState(String alert, long violations, String messages, @Nullable String owner, @Nullable String runbook) {
+public record AlertState(
+        String alert,
+        long violations,
+        String messages,
+        @Nullable String owner,
+        @Nullable String runbook) {
     private static final int QUERIES_AT_ONCE = 8;
 
     /** Evaluates the same SQL that is generated for Databricks. A store that does not exist yet is created, and is overdue. */

@@ -1,5 +1,8 @@
 package io.factwatch.generate;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Json;
@@ -14,10 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-
 /**
  * The jobs, alerts and dashboard of a Databricks bundle. A bundle expands {@code ${...}} in any string, so users' free
  * text reaches these files only inside escaped SQL literals.
@@ -28,8 +27,12 @@ final class BundleResources {
     private static final int SECONDS_PER_DAY = 86_400;
     private static final int MOST_TRIGGER_TABLES = 10;
     private static final YAMLMapper YAML = YAMLMapper.builder()
-        .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
-        .enable(YAMLGenerator.Feature.MINIMIZE_QUOTES, YAMLGenerator.Feature.ALWAYS_QUOTE_NUMBERS_AS_STRINGS, YAMLGenerator.Feature.INDENT_ARRAYS_WITH_INDICATOR).build();
+            .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER, YAMLGenerator.Feature.SPLIT_LINES)
+            .enable(
+                    YAMLGenerator.Feature.MINIMIZE_QUOTES,
+                    YAMLGenerator.Feature.ALWAYS_QUOTE_NUMBERS_AS_STRINGS,
+                    YAMLGenerator.Feature.INDENT_ARRAYS_WITH_INDICATOR)
+            .build();
 
     private final Watchlist watchlist;
     private final Deployment deployment;
@@ -41,9 +44,20 @@ final class BundleResources {
 
     String jobs() {
         Map<String, Object> run = job("run");
-        run.putAll(deployment.trigger() == Deployment.Trigger.TABLE_UPDATE
-            ? Tree.of("trigger", Tree.of("table_update", Tree.of("table_names", triggerTables(), "condition", "ANY_UPDATED", "wait_after_last_change_seconds", 300)))
-            : Tree.of("schedule", schedule(deployment.runAt())));
+        run.putAll(
+                deployment.trigger() == Deployment.Trigger.TABLE_UPDATE
+                        ? Tree.of(
+                                "trigger",
+                                Tree.of(
+                                        "table_update",
+                                        Tree.of(
+                                                "table_names",
+                                                triggerTables(),
+                                                "condition",
+                                                "ANY_UPDATED",
+                                                "wait_after_last_change_seconds",
+                                                300)))
+                        : Tree.of("schedule", schedule(deployment.runAt())));
         Map<String, Object> jobs = Tree.of("factwatch_run", run);
         if (watchlist.tables().stream().anyMatch(WatchedTable::provesKeys)) {
             Map<String, Object> scan = job("scan");
@@ -54,30 +68,83 @@ final class BundleResources {
     }
 
     private Map<String, Object> job(String command) {
-        Map<String, Object> task = Tree.of("task_key", command, "spark_jar_task", Tree.of("main_class_name", "io.factwatch.cli.Task",
-            "parameters", List.of(command, "--config", "${var.config_path}", "--run-id", "{{job.run_id}}")));
+        Map<String, Object> task = Tree.of(
+                "task_key",
+                command,
+                "spark_jar_task",
+                Tree.of(
+                        "main_class_name",
+                        "io.factwatch.cli.Task",
+                        "parameters",
+                        List.of(command, "--config", "${var.config_path}", "--run-id", "{{job.run_id}}")));
         List<Object> tasks = new ArrayList<>(List.of(task));
         if (command.equals("run") && deployment.loadJob() != null) {
-            tasks.add(0, Tree.of("task_key", "load", "run_job_task", Tree.of("job_id", "${resources.jobs." + deployment.loadJob() + ".id}")));
+            tasks.add(
+                    0,
+                    Tree.of(
+                            "task_key",
+                            "load",
+                            "run_job_task",
+                            Tree.of("job_id", "${resources.jobs." + deployment.loadJob() + ".id}")));
             // A load that failed halfway is when the tables most need judging.
             task.putAll(Tree.of("depends_on", List.of(Tree.of("task_key", "load")), "run_if", "ALL_DONE"));
         }
-        Map<String, Object> job = Tree.of("name", "Factwatch " + command, "max_concurrent_runs", 1, "queue", Tree.of("enabled", true), "tasks", tasks);
+        Map<String, Object> job = Tree.of(
+                "name",
+                "Factwatch " + command,
+                "max_concurrent_runs",
+                1,
+                "queue",
+                Tree.of("enabled", true),
+                "tasks",
+                tasks);
         if (deployment.compute() == Deployment.Compute.SERVERLESS) {
             task.put("environment_key", "factwatch");
-            job.put("environments", List.of(Tree.of("environment_key", "factwatch", "spec", Tree.of("environment_version", "4", "java_dependencies", List.of(UPLOADS + "factwatch.jar")))));
+            job.put(
+                    "environments",
+                    List.of(Tree.of(
+                            "environment_key",
+                            "factwatch",
+                            "spec",
+                            Tree.of(
+                                    "environment_version",
+                                    "4",
+                                    "java_dependencies",
+                                    List.of(UPLOADS + "factwatch.jar")))));
         } else {
-            task.putAll(Tree.of("job_cluster_key", "factwatch", "libraries", List.of(Tree.of("jar", UPLOADS + "factwatch.jar"))));
-            job.put("job_clusters", List.of(Tree.of("job_cluster_key", "factwatch", "new_cluster", Tree.of("spark_version", "17.3.x-scala2.13", "node_type_id", "${var.node_type_id}",
-                "autoscale", Tree.of("min_workers", 1, "max_workers", 8), "data_security_mode", "SINGLE_USER"))));
+            task.putAll(Tree.of(
+                    "job_cluster_key", "factwatch", "libraries", List.of(Tree.of("jar", UPLOADS + "factwatch.jar"))));
+            job.put(
+                    "job_clusters",
+                    List.of(Tree.of(
+                            "job_cluster_key",
+                            "factwatch",
+                            "new_cluster",
+                            Tree.of(
+                                    "spark_version",
+                                    "17.3.x-scala2.13",
+                                    "node_type_id",
+                                    "${var.node_type_id}",
+                                    "autoscale",
+                                    Tree.of("min_workers", 1, "max_workers", 8),
+                                    "data_security_mode",
+                                    "SINGLE_USER"))));
         }
         return job;
     }
 
     private List<String> triggerTables() {
-        List<Location> tables = watchlist.tables().stream().map(table -> table.config().table()).distinct().toList();
-        if (tables.size() > MOST_TRIGGER_TABLES || tables.stream().anyMatch(table -> table.isPath() || Sql.nameParts(table.value()).size() != 3 || table.value().contains("${"))) {
-            throw new UsageException("trigger = table-update takes up to " + MOST_TRIGGER_TABLES + " tables, each named as catalog.schema.table.");
+        List<Location> tables = watchlist.tables().stream()
+                .map(table -> table.config().table())
+                .distinct()
+                .toList();
+        if (tables.size() > MOST_TRIGGER_TABLES
+                || tables.stream()
+                        .anyMatch(table -> table.isPath()
+                                || Sql.nameParts(table.value()).size() != 3
+                                || table.value().contains("${"))) {
+            throw new UsageException("trigger = table-update takes up to " + MOST_TRIGGER_TABLES
+                    + " tables, each named as catalog.schema.table.");
         }
         return tables.stream().map(Location::value).toList();
     }
@@ -85,20 +152,37 @@ final class BundleResources {
     String alerts(List<Alert> alerts) {
         Map<String, Object> resources = new LinkedHashMap<>();
         for (Alert alert : alerts) {
-            List<Map<String, Object>> subscriptions = alert.subscribers().stream().map(each -> Tree.of(each.contains("@") ? "user_email" : "destination_id", each)).toList();
-            resources.put(key(alert), Tree.of(
-                "display_name", "Factwatch: " + alert.title(),
-                "warehouse_id", WAREHOUSE,
-                "schedule", schedule(deployment.alertsAt()),
-                "evaluation", Tree.of(
-                    "source", Tree.of("name", "violations", "display", "violations"),
-                    "comparison_operator", "GREATER_THAN",
-                    "threshold", Tree.of("value", Tree.of("double_value", 0)),
-                    "empty_result_state", "TRIGGERED",
-                    "notification", Tree.of("notify_on_ok", true, "retrigger_seconds", SECONDS_PER_DAY, "subscriptions", subscriptions)),
-                "custom_summary", "{{ALERT_STATUS}}: " + alert.title(),
-                "custom_description", Templates.fill(Alert.class, "alert_body.html", Map.of()),
-                "query_text", alert.query()));
+            List<Map<String, Object>> subscriptions = alert.subscribers().stream()
+                    .map(each -> Tree.of(each.contains("@") ? "user_email" : "destination_id", each))
+                    .toList();
+            resources.put(
+                    key(alert),
+                    Tree.of(
+                            "display_name", "Factwatch: " + alert.title(),
+                            "warehouse_id", WAREHOUSE,
+                            "schedule",
+                                    Tree.of(
+                                            "quartz_cron_schedule",
+                                            deployment.alertsAt(),
+                                            "timezone_id",
+                                            deployment.zone().getId()),
+                            "evaluation",
+                                    Tree.of(
+                                            "source", Tree.of("name", "violations", "display", "violations"),
+                                            "comparison_operator", "GREATER_THAN",
+                                            "threshold", Tree.of("value", Tree.of("double_value", 0)),
+                                            "empty_result_state", "TRIGGERED",
+                                            "notification",
+                                                    Tree.of(
+                                                            "notify_on_ok",
+                                                            true,
+                                                            "retrigger_seconds",
+                                                            SECONDS_PER_DAY,
+                                                            "subscriptions",
+                                                            subscriptions)),
+                            "custom_summary", "{{ALERT_STATUS}}: " + alert.title(),
+                            "custom_description", Templates.fill(Alert.class, "alert_body.html", Map.of()),
+                            "query_text", alert.query()));
         }
         return yaml("alerts", resources);
     }
@@ -106,14 +190,24 @@ final class BundleResources {
     /** Keys are plain ASCII, and a name that had to be changed for that keeps a digest to stay apart. */
     private static String key(Alert alert) {
         String plain = alert.name().replace('.', '-').replaceAll("[^a-z0-9_-]", "_");
-        return "factwatch_" + plain + (alert.name().matches("[a-z0-9_.]+") ? "" : "_" + Json.digest(alert.name()).substring(0, 6));
+        return "factwatch_" + plain
+                + (alert.name().matches("[a-z0-9_.]+")
+                        ? ""
+                        : "_" + Json.digest(alert.name()).substring(0, 6));
     }
 
     String dashboard(String file) {
-        return yaml("dashboards", Tree.of("factwatch", Tree.of("display_name", "Factwatch", "file_path", "./" + file, "warehouse_id", WAREHOUSE)));
+        return yaml(
+                "dashboards",
+                Tree.of(
+                        "factwatch",
+                        Tree.of("display_name", "Factwatch", "file_path", "./" + file, "warehouse_id", WAREHOUSE)));
     }
 
-    private Map<String, Object> schedule(String cron) { return Tree.of("quartz_cron_schedule", cron, "timezone_id", deployment.zone().getId()); }
+    private Map<String, Object> schedule(String cron) {
+        return Tree.of(
+                "quartz_cron_expression", cron, "timezone_id", deployment.zone().getId());
+    }
 
     private static String yaml(String kind, Map<String, Object> resources) {
         try {

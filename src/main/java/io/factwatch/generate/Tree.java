@@ -10,7 +10,9 @@ final class Tree {
     /** Keys and values in turn. */
     static Map<String, Object> of(Object... entries) {
         Map<String, Object> map = new LinkedHashMap<>();
-        for (int index = 0; index < entries.length; index += 2) { map.put((String) entries[index], entries[index + 1]); }
+        for (int index = 0; index < entries.length; index += 2) {
+            map.put((String) entries[index], entries[index + 1]);
+        }
         return map;
     }
 }

@@ -1,9 +1,7 @@
 package io.factwatch.grain;
 
-import java.util.function.LongConsumer;
-
 import java.util.Arrays;
-import java.util.Set;
+import java.util.function.LongConsumer;
 
 /** An open-addressed set of fingerprints. They are hashes already, so their low bits are the slot. */
 final class FingerprintSet {

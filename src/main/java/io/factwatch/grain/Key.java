@@ -67,7 +67,10 @@ public record Key(List<Field> fields) {
 
     /** The key as a sentence shows it. */
     public String label() {
-        return "(" + text() + ")"; }
+        return "(" + text() + ")";
+    }
 
-public String text() { return String.join(", ", names()); }
+    public String text() {
+        return String.join(", ", names());
+    }
 }

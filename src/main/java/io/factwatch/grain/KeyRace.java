@@ -24,10 +24,14 @@ public final class KeyRace {
     /** Rows minus distinct keys, for each key. It shuffles 8 bytes for each row and key. */
     public static long[] surplus(Dataset<Row> rows, List<Key> keys, long expectedRows) {
         Layout layout = Layout.forRows(expectedRows * keys.size());
-        Dataset<byte[]> blocks = rows.select(IntStream.range(0, keys.size()).mapToObj(index -> keys.get(index).fingerprint().as("key" + index)).toArray(Column[]::new))
-            .mapPartitions(new Packer(layout), Encoders.BINARY());
+        Dataset<byte[]> blocks = rows.select(IntStream.range(0, keys.size())
+                        .mapToObj(index -> keys.get(index).fingerprint().as("key" + index))
+                        .toArray(Column[]::new))
+                .mapPartitions(new Packer(layout), Encoders.BINARY());
         long[] surplus = new long[keys.size()];
-        for (byte[] report : layout.shuffle(blocks).mapPartitions(new Counter(), Encoders.BINARY()).collectAsList()) {
+        for (byte[] report : layout.shuffle(blocks)
+                .mapPartitions(new Counter(), Encoders.BINARY())
+                .collectAsList()) {
             Arrays.setAll(surplus, key -> surplus[key] + Blocks.getLong(report, key * Long.BYTES));
         }
         return surplus;
@@ -36,7 +40,9 @@ public final class KeyRace {
     /** Values minus distinct values, for hashes that are already in memory. */
     public static long surplus(long[] hashes) {
         byte[] block = new byte[Blocks.HEADER + hashes.length * Long.BYTES];
-        for (int index = 0; index < hashes.length; index++) { Blocks.setLong(block, Blocks.HEADER + index * Long.BYTES, hashes[index]); }
+        for (int index = 0; index < hashes.length; index++) {
+            Blocks.setLong(block, Blocks.HEADER + index * Long.BYTES, hashes[index]);
+        }
         long[] repeats = {0};
         new FingerprintSet().addAll(block, unused -> repeats[0]++);
         return repeats[0];
@@ -50,7 +56,9 @@ public final class KeyRace {
                 boolean pack() {
                     if (rows.hasNext()) {
                         Row row = rows.next();
-                        for (int key = 0; key < row.length(); key++) { append((row.getLong(key) & ~TAG_MASK) | (long) key << TAG_SHIFT); }
+                        for (int key = 0; key < row.length(); key++) {
+                            append((row.getLong(key) & ~TAG_MASK) | (long) key << TAG_SHIFT);
+                        }
                     }
                     return rows.hasNext();
                 }

@@ -16,5 +16,7 @@ public record Proof(
         @Nullable String gap,
         String read) {
     /** What a later run needs of it. */
-public Proof toStore() { return new Proof(bookmark, duplicates.withoutSamples(), gap, ""); }
+    public Proof toStore() {
+        return new Proof(bookmark, duplicates.withoutSamples(), gap, "");
+    }
 }

@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 record Agenda(Days days, Set<LocalDate> due, LocalDate judgedThrough, Set<LocalDate> pending) {
     private static final int MOST_MISSED_DAYS = 400;
 
-    static Agenda of(LocalDate day) { return new Agenda(Days.only(day), Set.of(day), day, Set.of()); }
+    static Agenda of(LocalDate day) {
+        return new Agenda(Days.only(day), Set.of(day), day, Set.of());
+    }
 
     /**
      * Plans a run.
@@ -33,7 +35,13 @@ record Agenda(Days days, Set<LocalDate> due, LocalDate judgedThrough, Set<LocalD
      * @param sliced the days of the slice that the user named
      * @param excuse why a day that changed is not judged, or null
      */
-    static Agenda plan(Execution run, TableConfig table, Duration lag, Ledger ledger, Set<LocalDate> changed, Set<LocalDate> sliced,
+    static Agenda plan(
+            Execution run,
+            TableConfig table,
+            Duration lag,
+            Ledger ledger,
+            Set<LocalDate> changed,
+            Set<LocalDate> sliced,
             Function<LocalDate, @Nullable String> excuse) {
         LocalDate target = run.target(table, lag);
         LocalDate complete = Collections.max(List.of(target, run.lastCompleteDay(table, lag)));
@@ -44,27 +52,42 @@ record Agenda(Days days, Set<LocalDate> due, LocalDate judgedThrough, Set<LocalD
         waiting.addAll(through == null ? Set.of() : changed);
         NavigableSet<LocalDate> due = new TreeSet<>(Set.of(target));
         if (catchesUp && through != null && through.isBefore(target)) {
-            Collections.max(List.of(through.plusDays(1), target.minusDays(MOST_MISSED_DAYS))).datesUntil(target).forEach(due::add);
+            Collections.max(List.of(through.plusDays(1), target.minusDays(MOST_MISSED_DAYS)))
+                    .datesUntil(target)
+                    .forEach(due::add);
         }
         Map<LocalDate, String> restated = new TreeMap<>();
         for (LocalDate day : waiting.headSet(target, true)) {
             String reason = due.contains(day) ? null : excuse.apply(day);
-            if (reason != null) { restated.put(day, reason); } else if (run.slice() == null || sliced.contains(day)) { due.add(day); }
+            if (reason != null) {
+                restated.put(day, reason);
+            } else if (run.slice() == null || sliced.contains(day)) {
+                due.add(day);
+            }
         }
         NavigableSet<LocalDate> judged = new TreeSet<>(due);
-        ledger.openAt(target, run.now()).stream().map(open -> open.verdict().day()).filter(Objects::nonNull).filter(day -> !restated.containsKey(day)).forEach(judged::add);
+        ledger.openAt(target, run.now()).stream()
+                .map(open -> open.verdict().day())
+                .filter(Objects::nonNull)
+                .filter(day -> !restated.containsKey(day))
+                .forEach(judged::add);
         Integer retention = table.policy().retention();
         if (retention != null) {
-            judged.headSet(run.today(table).minusDays(retention), false).forEach(day -> restated.put(day, beyondRetention(retention)));
+            judged.headSet(run.today(table).minusDays(retention), false)
+                    .forEach(day -> restated.put(day, beyondRetention(retention)));
             judged.removeAll(restated.keySet());
         }
 
-        LocalDate nowThrough = through == null ? complete : target.isAfter(through) && (catchesUp || target.equals(through.plusDays(1))) ? target : through;
+        LocalDate nowThrough = through == null
+                ? complete
+                : target.isAfter(through) && (catchesUp || target.equals(through.plusDays(1))) ? target : through;
         Set<LocalDate> pending = new TreeSet<>(waiting.headSet(nowThrough, true));
         pending.removeAll(due);
         pending.removeAll(restated.keySet());
         return new Agenda(new Days(target, judged, waiting, restated, complete), due, nowThrough, pending);
     }
 
-    static String beyondRetention(int days) { return "it is older than the table's retention of " + Words.count(days, "day"); }
+    static String beyondRetention(int days) {
+        return "it is older than the table's retention of " + Words.count(days, "day");
+    }
 }

@@ -17,9 +17,17 @@ final class Artifacts {
 
     /** Does nothing on classic Spark, or on Databricks, where the JAR is a library of the task. */
     static synchronized void share(SparkSession spark) {
-        if (!spark.getClass().getName().contains(".connect.") || System.getenv("DATABRICKS_RUNTIME_VERSION") != null || !SERVED.add(spark)) { return; }
+        if (!spark.getClass().getName().contains(".connect.")
+                || System.getenv("DATABRICKS_RUNTIME_VERSION") != null
+                || !SERVED.add(spark)) {
+            return;
+        }
         try {
-            URI jar = Artifacts.class.getProtectionDomain().getCodeSource().getLocation().toURI();
+            URI jar = Artifacts.class
+                    .getProtectionDomain()
+                    .getCodeSource()
+                    .getLocation()
+                    .toURI();
             // The method is not in the Spark 3.5 that this is compiled against.
             spark.getClass().getMethod("addArtifact", URI.class).invoke(spark, jar);
         } catch (ReflectiveOperationException | URISyntaxException e) {

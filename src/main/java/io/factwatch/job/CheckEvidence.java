@@ -1,5 +1,7 @@
 package io.factwatch.job;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.factwatch.baseline.Context;
 import io.factwatch.baseline.QuietDays;
 import io.factwatch.check.Days;
@@ -31,7 +33,6 @@ import java.util.Set;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.toSet;
 
 /** What one check is shown while it judges, and what it hands back besides verdicts. */
 final class CheckEvidence implements Evidence {
@@ -51,7 +52,14 @@ final class CheckEvidence implements Evidence {
     private @Nullable String memory;
     private @Nullable String offered;
 
-    CheckEvidence(PinnedTable table, Execution run, SharedScan scan, Proofs proofs, Ledger ledger, List<Acceptance> acceptances, Days days) {
+    CheckEvidence(
+            PinnedTable table,
+            Execution run,
+            SharedScan scan,
+            Proofs proofs,
+            Ledger ledger,
+            List<Acceptance> acceptances,
+            Days days) {
         this.table = table;
         this.run = run;
         this.scan = scan;
@@ -63,86 +71,137 @@ final class CheckEvidence implements Evidence {
         this.memory = ledger.memory();
     }
 
-    @Nullable String memory() { return memory; }
+    @Nullable
+    String memory() {
+        return memory;
+    }
 
-    @Nullable String offered() { return offered; }
+    @Nullable
+    String offered() {
+        return offered;
+    }
 
-    List<Found> found() { return found; }
+    List<Found> found() {
+        return found;
+    }
 
-    List<Suspects> suspects() { return suspects; }
-
-    @Override
-    public Snapshot table() { return table.table(); }
-
-    @Override
-    public Optional<DayColumn> day() { return table.day(); }
-
-    @Override
-    public boolean isMeasuredByDay() { return table.isMeasuredByDay(); }
-
-    @Override
-    public Snapshot open(Location location) { return table.open(location); }
+    List<Suspects> suspects() {
+        return suspects;
+    }
 
     @Override
-    public Instant now() { return run.now(); }
+    public Snapshot table() {
+        return table.table();
+    }
 
     @Override
-    public Days days() { return days; }
+    public Optional<DayColumn> day() {
+        return table.day();
+    }
 
     @Override
-    public History history() { return scan.measured().history(); }
+    public boolean isMeasuredByDay() {
+        return table.isMeasuredByDay();
+    }
 
     @Override
-    public boolean isMeasured(List<Measure> measures) { return measures.stream().noneMatch(scan.measured().failures()::containsKey); }
+    public Snapshot open(Location location) {
+        return table.open(location);
+    }
 
     @Override
-    public boolean hasAllDays() { return scan.hasAllDays(); }
+    public Instant now() {
+        return run.now();
+    }
+
+    @Override
+    public Days days() {
+        return days;
+    }
+
+    @Override
+    public History history() {
+        return scan.measured().history();
+    }
+
+    @Override
+    public boolean isMeasured(List<Measure> measures) {
+        return measures.stream().noneMatch(scan.measured().failures()::containsKey);
+    }
+
+    @Override
+    public boolean hasAllDays() {
+        return scan.hasAllDays();
+    }
 
     @Override
     public boolean lacksResults(List<Measure> measures) {
-        return run.kind() == JobKind.RUN && (ledger.judgedThrough() == null || measures.stream().anyMatch(scan.measured().fresh()::contains));
+        return run.kind() == JobKind.RUN
+                && (ledger.judgedThrough() == null
+                        || measures.stream().anyMatch(scan.measured().fresh()::contains));
     }
 
     @Override
     public Context context(@Nullable String column, @Nullable String segment, int comparisons) {
-        Set<LocalDate> accepted = acceptances.stream().flatMap(each -> each.daysOf(column, segment)).collect(toSet());
-        Set<LocalDate> unaccepted = new HashSet<>(failed.getOrDefault(new Verdict.Subject(column, segment, null), Set.of()));
+        Set<LocalDate> accepted = acceptances.stream()
+                .flatMap(each -> each.daysOf(column, segment))
+                .collect(toSet());
+        Set<LocalDate> unaccepted =
+                new HashSet<>(failed.getOrDefault(new Verdict.Subject(column, segment, null), Set.of()));
         unaccepted.removeAll(accepted);
         // Days that are judged again get their verdict from this run.
         unaccepted.removeAll(days.judged());
-        LocalDate levelFrom = acceptances.stream().filter(each -> each.concerns(column, segment)).map(Acceptance::levelFrom).filter(Objects::nonNull)
-            .max(Comparator.naturalOrder()).orElse(null);
+        LocalDate levelFrom = acceptances.stream()
+                .filter(each -> each.concerns(column, segment))
+                .map(Acceptance::levelFrom)
+                .filter(Objects::nonNull)
+                .max(Comparator.naturalOrder())
+                .orElse(null);
         return new Context(quietDays(), unaccepted, accepted, levelFrom, days.judged(), comparisons);
     }
 
     @Override
-    public QuietDays quietDays() { return table.quietDays(); }
+    public QuietDays quietDays() {
+        return table.quietDays();
+    }
 
     @Override
-    public <T> Optional<T> recall(Class<T> type) { return Optional.ofNullable(ledger.memory()).map(json -> Json.read(json, type)); }
+    public <T> Optional<T> recall(Class<T> type) {
+        return Optional.ofNullable(ledger.memory()).map(json -> Json.read(json, type));
+    }
 
     @Override
-    public void remember(Object kept) { memory = Json.write(kept); }
+    public void remember(Object kept) {
+        memory = Json.write(kept);
+    }
 
     @Override
-    public void offer(Object state, boolean complete) { offered = complete ? Json.write(state) : null; }
+    public void offer(Object state, boolean complete) {
+        offered = complete ? Json.write(state) : null;
+    }
 
     @Override
     public <T> Optional<Accepted<T>> accepted(Class<T> type) {
-        return acceptances.stream().filter(each -> each.offered() != null).reduce((older, newer) -> newer)
-            .map(each -> new Accepted<>(each.id(), each.note(), Json.read(Objects.requireNonNull(each.offered()), type)));
+        return acceptances.stream()
+                .filter(each -> each.offered() != null)
+                .reduce((older, newer) -> newer)
+                .map(each -> new Accepted<>(
+                        each.id(), each.note(), Json.read(Objects.requireNonNull(each.offered()), type)));
     }
 
     @Override
     public Proof prove(Key key, @Nullable String where) {
-        boolean failing = ledger.open().stream().anyMatch(open -> key.text().equals(open.verdict().details().get(Verdict.KEY)));
+        boolean failing = ledger.open().stream()
+                .anyMatch(open -> key.text().equals(open.verdict().details().get(Verdict.KEY)));
         Proof proof = proofs.prove(key, where, failing);
         found.add(new Found(key, proof.duplicates()));
         return proof;
     }
 
     @Override
-    public void suspect(Suspects duplicated) { suspects.add(duplicated); }
+    public void suspect(Suspects duplicated) {
+        suspects.add(duplicated);
+    }
 
     @Override
     public void countDistinct(DistinctKeys counts, Key key, Set<LocalDate> lastDays) {
@@ -150,13 +209,19 @@ final class CheckEvidence implements Evidence {
     }
 
     @Override
-    public Optional<String> narrowedTo() { return Optional.ofNullable(run.slice()); }
-
-    @Override
-    public Dataset<Row> rowsAddedSince(@Nullable Bookmark bookmark) {
-        return table.changesSince(bookmark, List.of()) instanceof Changes.Known known ? table().rows().where(known.added().condition()) : table().rows();
+    public Optional<String> narrowedTo() {
+        return Optional.ofNullable(run.slice());
     }
 
     @Override
-    public List<Row> collect(Dataset<Row> query) { return query.collectAsList(); }
+    public Dataset<Row> rowsAddedSince(@Nullable Bookmark bookmark) {
+        return table.changesSince(bookmark, List.of()) instanceof Changes.Known known
+                ? table().rows().where(known.added().condition())
+                : table().rows();
+    }
+
+    @Override
+    public List<Row> collect(Dataset<Row> query) {
+        return query.collectAsList();
+    }
 }

@@ -1,5 +1,7 @@
 package io.factwatch.job;
 
+import static java.util.stream.Collectors.toCollection;
+
 import io.factwatch.check.Status;
 import io.factwatch.store.Result;
 import java.time.LocalDate;
@@ -10,7 +12,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.toCollection;
 
 /**
  * How one check would have done over some days.
@@ -19,7 +20,14 @@ import static java.util.stream.Collectors.toCollection;
  * @param badDays the days known to be bad
  * @param recommended the tightest candidate that catches the bad days and is quietest otherwise; null if none does
  */
-public record CheckReplay(String table, String check, LocalDate from, LocalDate to, List<Result> results, Set<LocalDate> badDays, List<Candidate> candidates,
+public record CheckReplay(
+        String table,
+        String check,
+        LocalDate from,
+        LocalDate to,
+        List<Result> results,
+        Set<LocalDate> badDays,
+        List<Candidate> candidates,
         @Nullable Candidate recommended) {
     /**
      * Other settings for the check.
@@ -30,14 +38,20 @@ public record CheckReplay(String table, String check, LocalDate from, LocalDate 
      */
     public record Candidate(String settings, String config, Set<LocalDate> firedOn, double width) {}
 
-    public List<Result> failures() { return results.stream().filter(result -> result.status() == Status.FAIL).toList(); }
+    public List<Result> failures() {
+        return results.stream().filter(result -> result.status() == Status.FAIL).toList();
+    }
 
-    public Set<LocalDate> firedOn() { return failures().stream().map(Result::day).filter(Objects::nonNull).collect(toCollection(TreeSet::new)); }
+    public Set<LocalDate> firedOn() {
+        return failures().stream().map(Result::day).filter(Objects::nonNull).collect(toCollection(TreeSet::new));
+    }
 
     /** The result that lies furthest from what was expected, as a ratio. A failure goes before any that passed. */
     public Optional<Result> worst() {
-        return results.stream().filter(result -> Double.isFinite(ratio(result)))
-            .max(Comparator.comparing((Result result) -> result.status() == Status.FAIL).thenComparingDouble(CheckReplay::departure));
+        return results.stream()
+                .filter(result -> Double.isFinite(ratio(result)))
+                .max(Comparator.comparing((Result result) -> result.status() == Status.FAIL)
+                        .thenComparingDouble(CheckReplay::departure));
     }
 
     /** Observed over expected, or over the limit where nothing is expected. */

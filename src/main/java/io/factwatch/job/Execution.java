@@ -13,20 +13,48 @@ import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
 /** One execution of a job: what all its results share. */
-record Execution(JobKind kind, String runId, Instant now, @Nullable LocalDate day, @Nullable String slice) {
-    LocalDate today(TableConfig table) { return LocalDate.ofInstant(now, table.policy().zone()); }
+record Execution(
+        JobKind kind,
+        String runId,
+        Instant now,
+        @Nullable LocalDate day,
+        @Nullable String slice) {
+    LocalDate today(TableConfig table) {
+        return LocalDate.ofInstant(now, table.policy().zone());
+    }
 
     /** The last day that ended at least {@code lag} ago. */
     LocalDate lastCompleteDay(TableConfig table, Duration lag) {
         return LocalDate.ofInstant(now.minus(lag), table.policy().zone()).minusDays(1);
     }
 
-    LocalDate target(TableConfig table, Duration lag) { return day != null ? day : lastCompleteDay(table, lag); }
+    LocalDate target(TableConfig table, Duration lag) {
+        return day != null ? day : lastCompleteDay(table, lag);
+    }
 
     Result result(TableConfig table, @Nullable Long version, ConfiguredCheck check, Verdict verdict) {
         CheckConfig config = check.config();
-        return new Result(runId, now, Words.lowerCase(kind), table.key(), version, config.name(), config.type(), verdict.column(), verdict.segment(), verdict.day(),
-            verdict.status(), verdict.informational() ? Severity.INFO : check.severity(), verdict.observed(), verdict.expected(), verdict.lowerBound(),
-            verdict.upperBound(), verdict.rowsChecked(), verdict.message(), config.owner(), config.runbook(), verdict.details());
+        return new Result(
+                runId,
+                now,
+                Words.lowerCase(kind),
+                table.key(),
+                version,
+                config.name(),
+                config.type(),
+                verdict.column(),
+                verdict.segment(),
+                verdict.day(),
+                verdict.status(),
+                verdict.informational() ? Severity.INFO : check.severity(),
+                verdict.observed(),
+                verdict.expected(),
+                verdict.lowerBound(),
+                verdict.upperBound(),
+                verdict.rowsChecked(),
+                verdict.message(),
+                config.owner(),
+                config.runbook(),
+                verdict.details());
     }
 }

@@ -40,63 +40,98 @@ public final class Factwatch {
         this.progress = progress;
     }
 
-    public static Factwatch of(SparkSession spark, Path config) { return of(spark, Watchlist.read(ConfigFile.at(config))); }
-
-    /** Reads the config from a local path, a Volume or an object store. */
-    public static Factwatch of(SparkSession spark, String config) { return of(spark, Watchlist.read(ConfigSource.at(config, () -> spark))); }
-
-    public static Factwatch of(SparkSession spark, Watchlist watchlist) { Artifacts.share(spark); return new Factwatch(spark, watchlist, Clock.systemUTC(), step -> {}); }
-
-    /** Profiles tables, or every table of a schema or folder, and returns a commented config. Up to three passes each. */
-    public static String init(SparkSession spark, List<String> tables, @Nullable String store, Consumer<String> progress) {
-Artifacts.share(spark);
-        return ConfigWriter.write(store, TableFinder.expand(spark, tables).stream().map(table -> {
-            progress.accept("Profiling " + table);
-            return Profiler.profile(spark, table);
-        }).toList());
+    public static Factwatch of(SparkSession spark, Path config) {
+        return of(spark, Watchlist.read(ConfigFile.at(config)));
     }
 
-    public Factwatch withClock(Clock other) { return new Factwatch(spark, watchlist, other, progress); }
+    /** Reads the config from a local path, a Volume or an object store. */
+    public static Factwatch of(SparkSession spark, String config) {
+        return of(spark, Watchlist.read(ConfigSource.at(config, () -> spark)));
+    }
+
+    public static Factwatch of(SparkSession spark, Watchlist watchlist) {
+        Artifacts.share(spark);
+        return new Factwatch(spark, watchlist, Clock.systemUTC(), step -> {});
+    }
+
+    /** Profiles tables, or every table of a schema or folder, and returns a commented config. Up to three passes each. */
+    public static String init(
+            SparkSession spark, List<String> tables, @Nullable String store, Consumer<String> progress) {
+        Artifacts.share(spark);
+        return ConfigWriter.write(
+                store,
+                TableFinder.expand(spark, tables).stream()
+                        .map(table -> {
+                            progress.accept("Profiling " + table);
+                            return Profiler.profile(spark, table);
+                        })
+                        .toList());
+    }
+
+    public Factwatch withClock(Clock other) {
+        return new Factwatch(spark, watchlist, other, progress);
+    }
 
     /** Reports each step as a line of text, from any thread. */
-    public Factwatch withProgress(Consumer<String> listener) { return new Factwatch(spark, watchlist, clock, listener); }
+    public Factwatch withProgress(Consumer<String> listener) {
+        return new Factwatch(spark, watchlist, clock, listener);
+    }
 
-    public RunSummary run() { return run(RunOptions.all()); }
+    public RunSummary run() {
+        return run(RunOptions.all());
+    }
 
     /** The job after a load. It reads what changed since the last run, and shuffles 8 bytes for each new row's key. */
-    public RunSummary run(RunOptions options) { return execute(JobKind.RUN, options); }
+    public RunSummary run(RunOptions options) {
+        return execute(JobKind.RUN, options);
+    }
 
-    public RunSummary scan() { return scan(RunOptions.all()); }
+    public RunSummary scan() {
+        return scan(RunOptions.all());
+    }
 
     /** Proves every key on the whole table, trusting nothing stored. It shuffles 8 bytes a row. */
     public RunSummary scan(RunOptions options) {
-        if (options.day() != null || options.slice() != null) { throw new UsageException("A scan covers the whole table, so it takes no day and no slice."); }
+        if (options.day() != null || options.slice() != null) {
+            throw new UsageException("A scan covers the whole table, so it takes no day and no slice.");
+        }
         return execute(JobKind.SCAN, options);
     }
 
     /** Replays the per-day checks over history. It writes nothing. */
     public List<CheckReplay> backtest(BacktestOptions options) {
-        return new Backtest(spark, watchlist, execution(JobKind.BACKTEST, RunOptions.all()), options, progress).replay();
+        return new Backtest(spark, watchlist, execution(JobKind.BACKTEST, RunOptions.all()), options, progress)
+                .replay();
     }
 
     /** Throws {@link InvalidConfigException} with everything in the config that the tables' schemas contradict. */
-    public void validate() { Validator.validate(spark, watchlist); }
+    public void validate() {
+        Validator.validate(spark, watchlist);
+    }
 
     /** Accepts failures as intended, and returns a sentence for each. */
     public List<String> accept(AcceptOptions options) {
-        return new Acceptor(store(), watchlist.table(options.table()), options, execution(JobKind.ACCEPT, RunOptions.all())).accept();
+        return new Acceptor(
+                        store(), watchlist.table(options.table()), options, execution(JobKind.ACCEPT, RunOptions.all()))
+                .accept();
     }
 
-    public IncidentLog incidents() { return new IncidentLog(store(), watchlist, clock); }
+    public IncidentLog incidents() {
+        return new IncidentLog(store(), watchlist, clock);
+    }
 
-    private Store store() { return new Store(spark, watchlist.store()); }
+    private Store store() {
+        return new Store(spark, watchlist.store());
+    }
 
     private RunSummary execute(JobKind kind, RunOptions options) {
         return new Runner(spark, watchlist, execution(kind, options), progress).run(options.tables());
     }
 
     private Execution execution(JobKind kind, RunOptions options) {
-        String runId = Objects.requireNonNullElseGet(options.runId(), () -> UUID.randomUUID().toString());
-        return new Execution(kind, runId, clock.instant().truncatedTo(ChronoUnit.MICROS), options.day(), options.slice());
+        String runId = Objects.requireNonNullElseGet(
+                options.runId(), () -> UUID.randomUUID().toString());
+        return new Execution(
+                kind, runId, clock.instant().truncatedTo(ChronoUnit.MICROS), options.day(), options.slice());
     }
 }

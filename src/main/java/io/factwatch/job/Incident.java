@@ -15,8 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param days the days that were wrong
  * @param mark what somebody said of it; null until then
  */
-public record Incident(String id, String table, @Nullable String check, Instant openedAt, @Nullable Instant closedAt, List<LocalDate> days, String message,
-        @Nullable Mark mark, @Nullable String note) {
+public record Incident(
+        String id,
+        String table,
+        @Nullable String check,
+        Instant openedAt,
+        @Nullable Instant closedAt,
+        List<LocalDate> days,
+        String message,
+        @Nullable Mark mark,
+        @Nullable String note) {
     /** What an incident turned out to be. */
     public enum Mark {
         REAL,
@@ -26,26 +34,37 @@ public record Incident(String id, String table, @Nullable String check, Instant 
     }
 
     /** The table and check. */
-public String place() { return table + (check == null ? "" : " " + check); }
+    public String place() {
+        return table + (check == null ? "" : " " + check);
+    }
 
-/** The days, and whether it is still open. */
-public String span() {
- return days.get(0) + (days.size() == 1 ? "" : " to " + days.get(days.size() - 1)) + (closedAt == null ? ", open" : ", closed");
-}
+    /** The days, and whether it is still open. */
+    public String span() {
+        return days.get(0)
+                + (days.size() == 1 ? "" : " to " + days.get(days.size() - 1))
+                + (closedAt == null ? ", open" : ", closed");
+    }
 
-public String markInWords() { return mark == null ? "not marked" : Words.lowerCase(mark).replace('_', ' '); }
+    public String markInWords() {
+        return mark == null ? "not marked" : Words.lowerCase(mark).replace('_', ' ');
+    }
 
-/** The values under names like those of the metrics table. */
-public Map<String, @Nullable Object> columns() {
- Map<String, @Nullable Object> columns = new TreeMap<>(Map.of("id", id, "table_name", table, "opened_at", openedAt, "days", days, "message", message));
- columns.put("check_name", check);
- columns.put("closed_at", closedAt);
- columns.put("mark", mark == null ? null : Words.lowerCase(mark));
- columns.put("note", note);
- return columns;
-}
+    /** The values under names like those of the metrics table. */
+    public Map<String, @Nullable Object> columns() {
+        Map<String, @Nullable Object> columns = new TreeMap<>(
+                Map.of("id", id, "table_name", table, "opened_at", openedAt, "days", days, "message", message));
+        columns.put("check_name", check);
+        columns.put("closed_at", closedAt);
+        columns.put("mark", mark == null ? null : Words.lowerCase(mark));
+        columns.put("note", note);
+        return columns;
+    }
 
-Incident until(@Nullable Instant closed, List<LocalDate> allDays) { return new Incident(id, table, check, openedAt, closed, allDays, message, mark, note); }
+    Incident until(@Nullable Instant closed, List<LocalDate> allDays) {
+        return new Incident(id, table, check, openedAt, closed, allDays, message, mark, note);
+    }
 
-    Incident marked(Mark verdict, @Nullable String why) { return new Incident(id, table, check, openedAt, closedAt, days, message, verdict, why); }
+    Incident marked(Mark verdict, @Nullable String why) {
+        return new Incident(id, table, check, openedAt, closedAt, days, message, verdict, why);
+    }
 }

@@ -40,8 +40,13 @@ public final class IncidentLog {
 
     /** All incidents, newest first. */
     public List<Incident> list() {
-        return store.load(watchlist.keys()).values().stream().flatMap(state -> of(state).stream())
-            .sorted(Comparator.comparing(Incident::openedAt).reversed().thenComparing(Incident::table).thenComparing(Incident::id)).toList();
+        return store.load(watchlist.keys()).values().stream()
+                .flatMap(state -> of(state).stream())
+                .sorted(Comparator.comparing(Incident::openedAt)
+                        .reversed()
+                        .thenComparing(Incident::table)
+                        .thenComparing(Incident::id))
+                .toList();
     }
 
     /** Says what an incident turned out to be. A later mark replaces an earlier one. */
@@ -65,43 +70,99 @@ public final class IncidentLog {
         TableState state = Objects.requireNonNull(store.load(List.of(table)).get(table));
         List<LocalDate> sorted = days.stream().distinct().sorted().toList();
         Instant now = clock.instant();
-        Incident incident = new Incident(REPORTED + Json.digest(table, name, sorted).substring(0, 6), table, name, now, now, sorted, note, Incident.Mark.BUSINESS_FIRST, null);
+        Incident incident = new Incident(
+                REPORTED + Json.digest(table, name, sorted).substring(0, 6),
+                table,
+                name,
+                now,
+                now,
+                sorted,
+                note,
+                Incident.Mark.BUSINESS_FIRST,
+                null);
         state.put(TableState.Kind.INCIDENT, incident.id(), incident);
         commit(state);
         return incident;
     }
 
     private void commit(TableState state) {
-        store.commit(List.of(), Map.of(state, Binding.of(state, watchlist.table(state.table()).config()).nextSequence(state)));
+        store.commit(
+                List.of(),
+                Map.of(
+                        state,
+                        Binding.of(state, watchlist.table(state.table()).config())
+                                .nextSequence(state)));
     }
 
-    static boolean isReported(Incident incident) { return incident.id().startsWith(REPORTED); }
+    static boolean isReported(Incident incident) {
+        return incident.id().startsWith(REPORTED);
+    }
 
     static List<Incident> of(TableState state) {
         return state.all(TableState.Kind.INCIDENT, Incident.class).stream()
-            .map(incident -> state.get(TableState.Kind.MARK, incident.id(), Marking.class).map(marking -> incident.marked(marking.mark, marking.note)).orElse(incident)).toList();
+                .map(incident -> state.get(TableState.Kind.MARK, incident.id(), Marking.class)
+                        .map(marking -> incident.marked(marking.mark, marking.note))
+                        .orElse(incident))
+                .toList();
     }
 
     /** Opens, extends and closes incidents by the results of the checks that were judged. */
-    static void update(TableState state, WatchedTable table, List<ConfiguredCheck> judged, List<Result> results, Execution run) {
+    static void update(
+            TableState state, WatchedTable table, List<ConfiguredCheck> judged, List<Result> results, Execution run) {
         List<Incident> known = state.all(TableState.Kind.INCIDENT, Incident.class);
-        List<Incident> open = known.stream().filter(incident -> incident.closedAt() == null).toList();
+        List<Incident> open =
+                known.stream().filter(incident -> incident.closedAt() == null).toList();
         for (Incident incident : open) {
-            List<Result> own = results.stream().filter(result -> result.checkName().equals(incident.check())).toList();
+            List<Result> own = results.stream()
+                    .filter(result -> result.checkName().equals(incident.check()))
+                    .toList();
             boolean spoke = run.kind() == JobKind.RUN || !own.isEmpty();
             if (spoke && own.stream().noneMatch(result -> result.alerts() || result.status() == Status.ERROR)) {
                 state.put(TableState.Kind.INCIDENT, incident.id(), incident.until(run.now(), incident.days()));
             }
         }
         for (ConfiguredCheck check : judged) {
-            List<Result> failures = results.stream().filter(result -> result.alerts() && result.checkName().equals(check.name())).toList();
-            if (failures.isEmpty()) { continue; }
+            List<Result> failures = results.stream()
+                    .filter(result -> result.alerts() && result.checkName().equals(check.name()))
+                    .toList();
+            if (failures.isEmpty()) {
+                continue;
+            }
             // Two runs at once, or a retry after a crash, arrive at the same id.
-            String id = Json.digest(table.key(), check.name(), known.stream().filter(incident -> check.name().equals(incident.check())).count()).substring(0, 8);
-            Incident incident = open.stream().filter(each -> check.name().equals(each.check())).findFirst()
-                .orElse(new Incident(id, table.key(), check.name(), run.now(), null, List.of(), failures.get(0).message(), null, null));
-            Stream<LocalDate> days = failures.stream().map(result -> Objects.requireNonNullElse(result.day(), run.target(table.config(), check.config().lag())));
-            state.put(TableState.Kind.INCIDENT, incident.id(), incident.until(null, Stream.concat(incident.days().stream(), days).distinct().sorted().limit(MOST_DAYS).toList()));
+            String id = Json.digest(
+                            table.key(),
+                            check.name(),
+                            known.stream()
+                                    .filter(incident -> check.name().equals(incident.check()))
+                                    .count())
+                    .substring(0, 8);
+            Incident incident = open.stream()
+                    .filter(each -> check.name().equals(each.check()))
+                    .findFirst()
+                    .orElse(new Incident(
+                            id,
+                            table.key(),
+                            check.name(),
+                            run.now(),
+                            null,
+                            List.of(),
+                            failures.get(0).message(),
+                            null,
+                            null));
+            Stream<LocalDate> days = failures.stream()
+                    .map(result -> Objects.requireNonNullElse(
+                            result.day(),
+                            run.target(table.config(), check.config().lag())));
+            state.put(
+                    TableState.Kind.INCIDENT,
+                    incident.id(),
+                    incident.until(
+                            null,
+                            Stream.concat(incident.days().stream(), days)
+                                    .distinct()
+                                    .sorted()
+                                    .limit(MOST_DAYS)
+                                    .toList()));
         }
     }
 }

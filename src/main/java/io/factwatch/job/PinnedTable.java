@@ -1,5 +1,7 @@
 package io.factwatch.job;
 
+import static org.apache.spark.sql.functions.unix_date;
+
 import io.factwatch.baseline.Holidays;
 import io.factwatch.baseline.QuietDays;
 import io.factwatch.check.Target;
@@ -29,7 +31,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import static org.apache.spark.sql.functions.unix_date;
 
 /** A monitored table at one version, with what its checks share. Nothing is opened until it is asked for. */
 final class PinnedTable implements Target {
@@ -51,13 +52,18 @@ final class PinnedTable implements Target {
         this.config = config;
         this.measured = measured;
         snapshot = new Lazy<>(() -> Snapshot.open(spark, config.table()));
-        day = new Lazy<>(() -> Optional.ofNullable(config.day()).map(name -> DayColumn.resolve(table(), name, config.policy().zone())));
+        day = new Lazy<>(() -> Optional.ofNullable(config.day())
+                .map(name -> DayColumn.resolve(table(), name, config.policy().zone())));
     }
 
-    TableConfig config() { return config; }
+    TableConfig config() {
+        return config;
+    }
 
     @Override
-    public Snapshot table() { return snapshot.get(); }
+    public Snapshot table() {
+        return snapshot.get();
+    }
 
     /** Empty if the table cannot be opened, which each of its checks then reports. */
     Optional<Snapshot> tryOpen() {
@@ -69,7 +75,9 @@ final class PinnedTable implements Target {
     }
 
     @Override
-    public Optional<DayColumn> day() { return day.get(); }
+    public Optional<DayColumn> day() {
+        return day.get();
+    }
 
     /** Empty also if the day cannot be resolved, which the checks that need it report. */
     Optional<DayColumn> usableDay() {
@@ -81,26 +89,37 @@ final class PinnedTable implements Target {
     }
 
     @Override
-    public boolean isMeasuredByDay() { return measured && usableDay().isPresent(); }
+    public boolean isMeasuredByDay() {
+        return measured && usableDay().isPresent();
+    }
 
     @Override
     public Snapshot open(Location location) {
-        return others.computeIfAbsent(location, unused -> new Lazy<>(() -> Snapshot.open(spark, location))).get();
+        return others.computeIfAbsent(location, unused -> new Lazy<>(() -> Snapshot.open(spark, location)))
+                .get();
     }
 
-    QuietDays quietDays() { return quietDays.get(); }
+    QuietDays quietDays() {
+        return quietDays.get();
+    }
 
     /** What changed since a bookmark, bounded on the columns that Delta can prune by and on {@code more}. */
     Changes changesSince(@Nullable Bookmark bookmark, List<Field> more) {
         StructType schema = table().schema();
         List<Field> fields = Stream.of(
-                usableDay().map(DayColumn::fields).orElse(List.of()).stream(),
-                Stream.concat(config.grain().stream(), Stream.ofNullable(config.loadedAt())).flatMap(name -> Field.find(schema, name).stream()),
-                Field.all(schema).stream().filter(field -> field.kind().isTemporal()).limit(TIME_COLUMNS_TRACKED),
-                more.stream())
-            .flatMap(Function.identity()).distinct().toList();
+                        usableDay().map(DayColumn::fields).orElse(List.of()).stream(),
+                        Stream.concat(config.grain().stream(), Stream.ofNullable(config.loadedAt()))
+                                .flatMap(name -> Field.find(schema, name).stream()),
+                        Field.all(schema).stream()
+                                .filter(field -> field.kind().isTemporal())
+                                .limit(TIME_COLUMNS_TRACKED),
+                        more.stream())
+                .flatMap(Function.identity())
+                .distinct()
+                .toList();
         String id = Json.digest(bookmark, fields.stream().map(Field::name).toList());
-        return changes.computeIfAbsent(id, unused -> new Lazy<>(() -> table().changesSince(bookmark, fields))).get();
+        return changes.computeIfAbsent(id, unused -> new Lazy<>(() -> table().changesSince(bookmark, fields)))
+                .get();
     }
 
     private QuietDays readQuietDays() {
@@ -109,12 +128,21 @@ final class PinnedTable implements Target {
         Location source = policy.quietDaysTable();
         if (source != null) {
             Dataset<Row> rows = Snapshot.readCurrent(spark, source);
-            Field date = Field.all(rows.schema()).stream().filter(field -> field.kind() == ValueKind.DATE).findFirst()
-                .orElseThrow(() -> new FactwatchException("the quiet-days-table " + source + " has no column of type date"));
-            rows.where(date.column().isNotNull()).select(unix_date(date.column())).distinct().limit(MOST_QUIET_DAYS).collectAsList()
-                .forEach(row -> listed.add(LocalDate.ofEpochDay(row.getInt(0))));
+            Field date = Field.all(rows.schema()).stream()
+                    .filter(field -> field.kind() == ValueKind.DATE)
+                    .findFirst()
+                    .orElseThrow(() ->
+                            new FactwatchException("the quiet-days-table " + source + " has no column of type date"));
+            rows.where(date.column().isNotNull())
+                    .select(unix_date(date.column()))
+                    .distinct()
+                    .limit(MOST_QUIET_DAYS)
+                    .collectAsList()
+                    .forEach(row -> listed.add(LocalDate.ofEpochDay(row.getInt(0))));
         }
         QuietDays named = date -> listed.contains(date) ? Optional.of("listed as quiet") : Optional.empty();
-        return policy.holidays() == null ? named : Holidays.of(policy.holidays()).or(named);
+        return policy.holidays() == null
+                ? named
+                : Holidays.of(policy.holidays()).or(named);
     }
 }

@@ -14,21 +14,37 @@ import org.jspecify.annotations.Nullable;
  * @param slice a SQL condition for the rows whose keys are tested, in place of those added since the last run
  * @param runId null for a random one
  */
-public record RunOptions(List<String> tables, @Nullable LocalDate day, @Nullable String slice, @Nullable String runId) {
+public record RunOptions(
+        List<String> tables,
+        @Nullable LocalDate day,
+        @Nullable String slice,
+        @Nullable String runId) {
     public RunOptions {
         if (slice != null && (slice.isBlank() || !Sql.isSelfContained(slice))) {
             throw new UsageException("The slice must be one SQL condition, with its quotes and brackets closed.");
         }
-        if (day != null && (day.getYear() < 1 || day.getYear() > 9999)) { throw new UsageException("The day " + day + " is outside the years 1 to 9999."); }
+        if (day != null && (day.getYear() < 1 || day.getYear() > 9999)) {
+            throw new UsageException("The day " + day + " is outside the years 1 to 9999.");
+        }
     }
 
-    public static RunOptions all() { return new RunOptions(List.of(), null, null, null); }
+    public static RunOptions all() {
+        return new RunOptions(List.of(), null, null, null);
+    }
 
-    public RunOptions withTables(String... keys) { return new RunOptions(List.of(keys), day, slice, runId); }
+    public RunOptions withTables(String... keys) {
+        return new RunOptions(List.of(keys), day, slice, runId);
+    }
 
-    public RunOptions withDay(LocalDate judged) { return new RunOptions(tables, judged, slice, runId); }
+    public RunOptions withDay(LocalDate judged) {
+        return new RunOptions(tables, judged, slice, runId);
+    }
 
-    public RunOptions withSlice(String condition) { return new RunOptions(tables, day, condition, runId); }
+    public RunOptions withSlice(String condition) {
+        return new RunOptions(tables, day, condition, runId);
+    }
 
-    public RunOptions withRunId(String id) { return new RunOptions(tables, day, slice, id); }
+    public RunOptions withRunId(String id) {
+        return new RunOptions(tables, day, slice, id);
+    }
 }

@@ -1,5 +1,7 @@
 package io.factwatch.job;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Errors;
@@ -23,7 +25,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.toMap;
 
 /** Carries out a run or a scan: judges tables side by side, stores their results in few commits, then diagnoses. */
 final class Runner {
@@ -52,48 +53,76 @@ final class Runner {
 
     RunSummary run(List<String> keys) {
         List<WatchedTable> tables = watchlist.select(keys).stream()
-            .filter(table -> run.kind() == JobKind.RUN || table.provesKeys()).toList();
-        if (tables.isEmpty()) { throw new UsageException("There is nothing to scan: no table has a grain, grain-nulls or scd2 check."); }
+                .filter(table -> run.kind() == JobKind.RUN || table.provesKeys())
+                .toList();
+        if (tables.isEmpty()) {
+            throw new UsageException("There is nothing to scan: no table has a grain, grain-nulls or scd2 check.");
+        }
         Supplier<Map<String, TableState>> loading = Parallel.start(() -> {
             store.create();
-            return store.load(watchlist.withUpstream(tables.stream().map(WatchedTable::key).toList()));
+            return store.load(watchlist.withUpstream(
+                    tables.stream().map(WatchedTable::key).toList()));
         });
         Map<String, PinnedTable> early = new ConcurrentHashMap<>();
-        Parallel.map(tables.subList(0, Math.min(tables.size(), TABLES_AT_ONCE)), TABLES_AT_ONCE, table -> early.computeIfAbsent(table.key(), unused -> pin(table)).tryOpen());
+        Parallel.map(
+                tables.subList(0, Math.min(tables.size(), TABLES_AT_ONCE)),
+                TABLES_AT_ONCE,
+                table ->
+                        early.computeIfAbsent(table.key(), unused -> pin(table)).tryOpen());
         Map<String, TableState> states = loading.get();
         Function<WatchedTable, TableState> stateOf = table -> Objects.requireNonNull(states.get(table.key()));
         tables.forEach(table -> refuseOtherTable(table, stateOf.apply(table)));
 
         List<TableOutcome> waiting = new ArrayList<>();
         for (int from = 0; from < tables.size(); from += TABLES_PER_ROUND) {
-            waiting.addAll(Parallel.map(tables.subList(from, Math.min(tables.size(), from + TABLES_PER_ROUND)), TABLES_AT_ONCE,
-                table -> judge(table, early.remove(table.key()), stateOf.apply(table))));
-            if (from + TABLES_PER_ROUND >= tables.size() || waiting.stream().flatMap(TableOutcome::judged).count() >= ROWS_PER_COMMIT) {
+            waiting.addAll(Parallel.map(
+                    tables.subList(from, Math.min(tables.size(), from + TABLES_PER_ROUND)),
+                    TABLES_AT_ONCE,
+                    table -> judge(table, early.remove(table.key()), stateOf.apply(table))));
+            if (from + TABLES_PER_ROUND >= tables.size()
+                    || waiting.stream().flatMap(TableOutcome::judged).count() >= ROWS_PER_COMMIT) {
                 finish(waiting, states);
                 waiting.clear();
             }
         }
-        bestEffort("tidy the store", () -> store.tidy(tables.stream().map(stateOf).toList()));
+        bestEffort(
+                "tidy the store", () -> store.tidy(tables.stream().map(stateOf).toList()));
         return new RunSummary(run.runId(), List.copyOf(results), List.copyOf(stillOpen), List.copyOf(problems));
     }
 
-    private PinnedTable pin(WatchedTable table) { return new PinnedTable(spark, table.config(), run.kind() == JobKind.RUN); }
+    private PinnedTable pin(WatchedTable table) {
+        return new PinnedTable(spark, table.config(), run.kind() == JobKind.RUN);
+    }
 
     private void refuseOtherTable(WatchedTable table, TableState state) {
         Binding binding = Binding.of(state, table.config());
         Bookmark seen = binding.bookmark();
         // A table that was moved or renamed still has the commit that was last seen.
-        if (!binding.isFor(table.config()) && (seen == null || pin(table).tryOpen().filter(opened -> opened.follows(seen)).isEmpty())) {
-            throw new UsageException("The store knows " + table.key() + " as " + binding.location() + ", but the config now says " + table.config().table()
-                + ". Give the table another key, or start its history afresh with: accept --table " + table.key() + " --reason TEXT");
+        if (!binding.isFor(table.config())
+                && (seen == null
+                        || pin(table)
+                                .tryOpen()
+                                .filter(opened -> opened.follows(seen))
+                                .isEmpty())) {
+            throw new UsageException("The store knows " + table.key() + " as " + binding.location()
+                    + ", but the config now says " + table.config().table()
+                    + ". Give the table another key, or start its history afresh with: accept --table " + table.key()
+                    + " --reason TEXT");
         }
     }
 
     private TableOutcome judge(WatchedTable watched, @Nullable PinnedTable early, TableState state) {
         // A table that was pinned before the state was read may be older than what another run has stored since.
-        boolean current = early != null && early.tryOpen().filter(Binding.of(state, watched.config())::isReachedBy).isPresent();
+        boolean current = early != null
+                && early.tryOpen()
+                        .filter(Binding.of(state, watched.config())::isReachedBy)
+                        .isPresent();
         PinnedTable table = early != null && current ? early : pin(watched);
-        progress.accept("Checking " + watched.key() + table.tryOpen().map(Snapshot::version).map(version -> " at version " + version).orElse(""));
+        progress.accept("Checking " + watched.key()
+                + table.tryOpen()
+                        .map(Snapshot::version)
+                        .map(version -> " at version " + version)
+                        .orElse(""));
         return new TableJob(watched, table, run, state, watchlist.store()).judge();
     }
 
@@ -103,11 +132,17 @@ final class Runner {
         attempt(() -> new SampleKeeper(store, run.now()).keep(outcomes));
         progress.accept("Storing results");
         boolean stored = attempt(() -> store.commit(
-            outcomes.stream().flatMap(TableOutcome::judged).map(TableOutcome.Judged::row).toList(),
-            outcomes.stream().collect(toMap(TableOutcome::state, TableOutcome::sequence))));
+                outcomes.stream()
+                        .flatMap(TableOutcome::judged)
+                        .map(TableOutcome.Judged::row)
+                        .toList(),
+                outcomes.stream().collect(toMap(TableOutcome::state, TableOutcome::sequence))));
         List<MetricRow> explained = new ArrayList<>();
-        outcomes.forEach(outcome -> bestEffort("diagnose " + outcome.watched().key(), () -> diagnose(outcome, explained)));
-        if (stored) { bestEffort("store the diagnosis", () -> store.amend(explained)); }
+        outcomes.forEach(
+                outcome -> bestEffort("diagnose " + outcome.watched().key(), () -> diagnose(outcome, explained)));
+        if (stored) {
+            bestEffort("store the diagnosis", () -> store.amend(explained));
+        }
         outcomes.forEach(outcome -> {
             outcome.results(Settlement.Role.CURRENT).forEach(results::add);
             outcome.results(Settlement.Role.CARRIED).filter(Result::alerts).forEach(stillOpen::add);
@@ -116,17 +151,27 @@ final class Runner {
 
     private void diagnose(TableOutcome outcome, List<MetricRow> explained) {
         TableConfig config = outcome.watched().config();
-        if (!config.policy().diagnose()) { return; }
-        List<String> sums = outcome.watched().checks().stream().flatMap(check -> check.check().summedColumn().stream()).distinct().toList();
+        if (!config.policy().diagnose()) {
+            return;
+        }
+        List<String> sums = outcome.watched().checks().stream()
+                .flatMap(check -> check.check().summedColumn().stream())
+                .distinct()
+                .toList();
         for (TableOutcome.CheckOutcome check : outcome.checks()) {
             for (TableOutcome.Judged judged : check.judged()) {
                 Result result = judged.result();
-                check.suspects().stream().filter(suspects -> result.alerts() && Objects.equals(suspects.day(), result.day())).findFirst().ifPresent(suspects -> {
-                    progress.accept("Looking for the cause of the duplicates in " + config.key());
-                    PinnedTable table = outcome.table();
-                    judged.explain(new DuplicateDiagnosis(table.table(), table.usableDay().orElse(null), config.loadedAt(), sums).of(suspects, check.passedAt()));
-                    explained.add(judged.row());
-                });
+                check.suspects().stream()
+                        .filter(suspects -> result.alerts() && Objects.equals(suspects.day(), result.day()))
+                        .findFirst()
+                        .ifPresent(suspects -> {
+                            progress.accept("Looking for the cause of the duplicates in " + config.key());
+                            PinnedTable table = outcome.table();
+                            judged.explain(new DuplicateDiagnosis(
+                                            table.table(), table.usableDay().orElse(null), config.loadedAt(), sums)
+                                    .of(suspects, check.passedAt()));
+                            explained.add(judged.row());
+                        });
             }
         }
     }

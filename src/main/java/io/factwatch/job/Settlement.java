@@ -29,7 +29,11 @@ final class Settlement {
     }
 
     /** A verdict that is to be stored. */
-    record Entry(Verdict verdict, Role role, @Nullable Instant openedAt, @Nullable Instant closesAt) {}
+    record Entry(
+            Verdict verdict,
+            Role role,
+            @Nullable Instant openedAt,
+            @Nullable Instant closesAt) {}
 
     private final Ledger before;
     private final LocalDate target;
@@ -45,18 +49,34 @@ final class Settlement {
         this.target = target;
         this.now = now;
         this.failed = before.failedBySeries();
-        before.openAt(target, now).forEach(failure -> earlier.put(failure.verdict().subject(), failure));
+        before.openAt(target, now)
+                .forEach(failure -> earlier.put(failure.verdict().subject(), failure));
     }
 
-    List<Entry> entries() { return entries; }
+    List<Entry> entries() {
+        return entries;
+    }
 
     /** Settles the verdicts of a check that was judged, and returns its new ledger. */
-    Ledger judged(List<Verdict> verdicts, Agenda agenda, List<Acceptance> acceptances, @Nullable String memory, @Nullable String offered, @Nullable Long version) {
+    Ledger judged(
+            List<Verdict> verdicts,
+            Agenda agenda,
+            List<Acceptance> acceptances,
+            @Nullable String memory,
+            @Nullable String offered,
+            @Nullable Long version) {
         for (Verdict verdict : verdicts) {
             LocalDate day = verdict.day();
             Ledger.Open prior = earlier.get(verdict.subject());
             if (day != null && !agenda.days().judged().contains(day)) {
-                entries.add(new Entry(verdict.toBuilder().informational(true).detail("history", true).build(), Role.HISTORY, null, null));
+                entries.add(new Entry(
+                        verdict.toBuilder()
+                                .informational(true)
+                                .detail("history", true)
+                                .build(),
+                        Role.HISTORY,
+                        null,
+                        null));
             } else if (prior != null && isNarrower(verdict, prior)) {
                 keptWider = true;
                 keep(prior, prior.verdict(), day == null || agenda.due().contains(day));
@@ -64,29 +84,54 @@ final class Settlement {
                 settle(verdict, prior, day == null || agenda.due().contains(day), acceptances);
             }
         }
-        boolean clean = open.isEmpty() && verdicts.stream().noneMatch(verdict -> verdict.details().containsKey(Verdict.SLICE) || verdict.details().containsKey(Verdict.OFFERED));
-        return new Ledger(before.definition(), agenda.judgedThrough(), agenda.pending(), open, failedDays(), memory,
-            keptWider ? before.offered() : offered, clean ? version : before.passedAt());
+        boolean clean = open.isEmpty()
+                && verdicts.stream()
+                        .noneMatch(verdict -> verdict.details().containsKey(Verdict.SLICE)
+                                || verdict.details().containsKey(Verdict.OFFERED));
+        return new Ledger(
+                before.definition(),
+                agenda.judgedThrough(),
+                agenda.pending(),
+                open,
+                failedDays(),
+                memory,
+                keptWider ? before.offered() : offered,
+                clean ? version : before.passedAt());
     }
 
     /** Records that the check could not be judged. What was open stays open, and changed days wait. */
     Ledger erred(Verdict error, Set<LocalDate> changed) {
         entries.add(new Entry(error, Role.CURRENT, now, null));
         for (Ledger.Open failure : earlier.values()) {
-            if (failure.waived() || failure.verdict().subject().equals(error.subject())) { open.add(failure); } else { keep(failure, failure.verdict(), false); }
+            if (failure.waived() || failure.verdict().subject().equals(error.subject())) {
+                open.add(failure);
+            } else {
+                keep(failure, failure.verdict(), false);
+            }
         }
         Set<LocalDate> pending = new TreeSet<>(before.pending());
         pending.addAll(changed);
-        return new Ledger(before.definition(), before.judgedThrough(), pending, open, before.failed(), before.memory(), before.offered(), before.passedAt());
+        return new Ledger(
+                before.definition(),
+                before.judgedThrough(),
+                pending,
+                open,
+                before.failed(),
+                before.memory(),
+                before.offered(),
+                before.passedAt());
     }
 
     private static boolean isNarrower(Verdict verdict, Ledger.Open prior) {
         String slice = verdict.details().get(Verdict.SLICE);
-        return slice != null && !prior.waived() && !slice.equals(prior.verdict().details().get(Verdict.SLICE));
+        return slice != null
+                && !prior.waived()
+                && !slice.equals(prior.verdict().details().get(Verdict.SLICE));
     }
 
     private void settle(Verdict verdict, Ledger.@Nullable Open prior, boolean due, List<Acceptance> acceptances) {
-        Set<LocalDate> failedDays = failed.computeIfAbsent(new Verdict.Subject(verdict.column(), verdict.segment(), null), unused -> new TreeSet<>());
+        Set<LocalDate> failedDays = failed.computeIfAbsent(
+                new Verdict.Subject(verdict.column(), verdict.segment(), null), unused -> new TreeSet<>());
         LocalDate day = Objects.requireNonNullElse(verdict.day(), target);
         failedDays.remove(day);
         if (verdict.status() != Status.FAIL) {
@@ -95,26 +140,38 @@ final class Settlement {
         }
         boolean continues = prior != null && !(due && prior.isOvertakenBy(target));
         Ledger.Open failure = prior != null && continues ? prior : new Ledger.Open(verdict, now, target, false, false);
-        Optional<Acceptance> acceptance = acceptances.stream().filter(each -> each.covers(verdict, failure.openedAt())).reduce((older, newer) -> newer);
+        Optional<Acceptance> acceptance = acceptances.stream()
+                .filter(each -> each.covers(verdict, failure.openedAt()))
+                .reduce((older, newer) -> newer);
         if (acceptance.isEmpty()) {
             failedDays.add(day);
             keep(failure, verdict, due);
             return;
         }
         entries.add(new Entry(acceptance.get().applyTo(verdict), Role.CURRENT, null, null));
-        if (verdict.day() == null) { open.add(new Ledger.Open(verdict, failure.openedAt(), target, false, true)); }
+        if (verdict.day() == null) {
+            open.add(new Ledger.Open(verdict, failure.openedAt(), target, false, true));
+        }
     }
 
     private void keep(Ledger.Open failure, Verdict verdict, boolean due) {
         boolean overtaken = !due && failure.isOvertakenBy(target);
-        boolean current = due || verdict.day() == null || (!overtaken && failure.runDay().equals(target));
+        boolean current =
+                due || verdict.day() == null || (!overtaken && failure.runDay().equals(target));
         open.add(new Ledger.Open(verdict, failure.openedAt(), current ? target : failure.runDay(), overtaken, false));
-        entries.add(new Entry(verdict, current ? Role.CURRENT : Role.CARRIED, failure.openedAt(), overtaken ? failure.closesAt() : null));
+        entries.add(new Entry(
+                verdict,
+                current ? Role.CURRENT : Role.CARRIED,
+                failure.openedAt(),
+                overtaken ? failure.closesAt() : null));
     }
 
     private List<Ledger.FailedDays> failedDays() {
         failed.values().forEach(days -> days.removeIf(day -> day.isBefore(target.minusDays(FAILED_DAYS_KEPT))));
-        return failed.entrySet().stream().filter(series -> !series.getValue().isEmpty())
-            .map(series -> new Ledger.FailedDays(series.getKey().column(), series.getKey().segment(), series.getValue())).toList();
+        return failed.entrySet().stream()
+                .filter(series -> !series.getValue().isEmpty())
+                .map(series -> new Ledger.FailedDays(
+                        series.getKey().column(), series.getKey().segment(), series.getValue()))
+                .toList();
     }
 }

@@ -13,9 +13,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that judging one table has produced and that is not yet stored. */
-record TableOutcome(WatchedTable watched, PinnedTable table, TableState state, Sequence sequence, List<CheckOutcome> checks) {
+record TableOutcome(
+        WatchedTable watched, PinnedTable table, TableState state, Sequence sequence, List<CheckOutcome> checks) {
     /** The part of one check. {@code passedAt} is the last version on which it found nothing. */
-    record CheckOutcome(List<Judged> judged, List<KeySample> samples, List<Suspects> suspects, @Nullable Long passedAt) {}
+    record CheckOutcome(
+            List<Judged> judged,
+            List<KeySample> samples,
+            List<Suspects> suspects,
+            @Nullable Long passedAt) {}
 
     /** A row to store. Diagnosis may add to it. */
     static final class Judged {
@@ -27,16 +32,28 @@ record TableOutcome(WatchedTable watched, PinnedTable table, TableState state, S
             this.role = role;
         }
 
-        MetricRow row() { return row; }
+        MetricRow row() {
+            return row;
+        }
 
-        Result result() { return row.result(); }
+        Result result() {
+            return row.result();
+        }
 
-        Settlement.Role role() { return role; }
+        Settlement.Role role() {
+            return role;
+        }
 
-        void explain(Diagnosis diagnosis) { row = row.with(result().adding(diagnosis.clause(), diagnosis.details())); }
+        void explain(Diagnosis diagnosis) {
+            row = row.with(result().adding(diagnosis.clause(), diagnosis.details()));
+        }
     }
 
-    Stream<Judged> judged() { return checks.stream().flatMap(check -> check.judged.stream()); }
+    Stream<Judged> judged() {
+        return checks.stream().flatMap(check -> check.judged.stream());
+    }
 
-    Stream<Result> results(Settlement.Role role) { return judged().filter(each -> each.role == role).map(Judged::result); }
+    Stream<Result> results(Settlement.Role role) {
+        return judged().filter(each -> each.role == role).map(Judged::result);
+    }
 }

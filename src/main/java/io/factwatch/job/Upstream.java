@@ -19,26 +19,42 @@ record Upstream(Watchlist watchlist, Map<String, TableState> states) {
 
     void explain(TableOutcome outcome) {
         List<String> sources = outcome.watched().config().upstream();
-        if (sources.isEmpty()) { return; }
-        List<String> layers = watchlist.withUpstream(sources).stream().filter(key -> !key.equals(outcome.watched().key())).toList();
+        if (sources.isEmpty()) {
+            return;
+        }
+        List<String> layers = watchlist.withUpstream(sources).stream()
+                .filter(key -> !key.equals(outcome.watched().key()))
+                .toList();
         List<Failing> failing = layers.stream().flatMap(this::failing).toList();
         outcome.judged().filter(judged -> judged.result().alerts()).forEach(judged -> {
             LocalDate day = judged.result().day();
-            Optional<Failing> first = failing.stream().filter(each -> day == null || each.verdict.day() == null || day.equals(each.verdict.day())).findFirst();
-            boolean allSeen = layers.stream().noneMatch(key -> Objects.requireNonNull(states.get(key)).names(TableState.Kind.LEDGER).isEmpty());
+            Optional<Failing> first = failing.stream()
+                    .filter(each -> day == null || each.verdict.day() == null || day.equals(each.verdict.day()))
+                    .findFirst();
+            boolean allSeen = layers.stream()
+                    .noneMatch(key -> Objects.requireNonNull(states.get(key))
+                            .names(TableState.Kind.LEDGER)
+                            .isEmpty());
             if (first.isPresent()) {
-                judged.explain(new Diagnosis("the first layer that went wrong is " + first.get().table + " (its check " + first.get().check + ")",
-                    Map.of("first_failing_layer", first.get().table, "first_failing_check", first.get().check)));
+                judged.explain(new Diagnosis(
+                        "the first layer that went wrong is " + first.get().table + " (its check " + first.get().check
+                                + ")",
+                        Map.of("first_failing_layer", first.get().table, "first_failing_check", first.get().check)));
             } else if (allSeen) {
-                judged.explain(new Diagnosis("nothing is open upstream in " + Words.list(layers, 3), Map.of("first_failing_layer", outcome.watched().key())));
+                judged.explain(new Diagnosis(
+                        "nothing is open upstream in " + Words.list(layers, 3),
+                        Map.of("first_failing_layer", outcome.watched().key())));
             }
         });
     }
 
     private Stream<Failing> failing(String key) {
         TableState state = Objects.requireNonNull(states.get(key));
-        return watchlist.table(key).checks().stream().filter(check -> check.severity() != Severity.INFO)
-            .flatMap(check -> state.get(TableState.Kind.LEDGER, check.name(), Ledger.class).stream().flatMap(ledger -> ledger.open().stream())
-                .filter(open -> !open.waived() && !open.verdict().informational()).map(open -> new Failing(key, check.name(), open.verdict())));
+        return watchlist.table(key).checks().stream()
+                .filter(check -> check.severity() != Severity.INFO)
+                .flatMap(check -> state.get(TableState.Kind.LEDGER, check.name(), Ledger.class).stream()
+                        .flatMap(ledger -> ledger.open().stream())
+                        .filter(open -> !open.waived() && !open.verdict().informational())
+                        .map(open -> new Failing(key, check.name(), open.verdict())));
     }
 }

@@ -25,8 +25,13 @@ final class Validator {
     private Validator() {}
 
     static void validate(SparkSession spark, Watchlist watchlist) {
-        List<String> problems = Parallel.map(watchlist.tables(), TABLES_AT_ONCE, table -> problems(spark, table)).stream().flatMap(List::stream).toList();
-        if (!problems.isEmpty()) { throw new InvalidConfigException(problems); }
+        List<String> problems =
+                Parallel.map(watchlist.tables(), TABLES_AT_ONCE, table -> problems(spark, table)).stream()
+                        .flatMap(List::stream)
+                        .toList();
+        if (!problems.isEmpty()) {
+            throw new InvalidConfigException(problems);
+        }
         new Store(spark, watchlist.store()).verify();
     }
 
@@ -46,9 +51,14 @@ final class Validator {
         attempt.accept(cause -> settings.describe("table", cause), table::table);
         attempt.accept(cause -> settings.describe("day", cause), table::day);
         attempt.accept(cause -> settings.describe("quiet-days-table", cause), table::quietDays);
-        config.grain().forEach(name -> attempt.accept(cause -> settings.describe("grain", cause), () -> table.field(name)));
-        config.segments().forEach(name -> attempt.accept(cause -> settings.describe("segments", cause), () -> table.field(name)));
-        Stream.ofNullable(config.loadedAt()).forEach(name -> attempt.accept(cause -> settings.describe("loaded-at", cause), () -> table.field(name)));
+        config.grain()
+                .forEach(name -> attempt.accept(cause -> settings.describe("grain", cause), () -> table.field(name)));
+        config.segments()
+                .forEach(
+                        name -> attempt.accept(cause -> settings.describe("segments", cause), () -> table.field(name)));
+        Stream.ofNullable(config.loadedAt())
+                .forEach(name ->
+                        attempt.accept(cause -> settings.describe("loaded-at", cause), () -> table.field(name)));
         for (ConfiguredCheck check : watched.checks()) {
             attempt.accept(cause -> check.config().settings().describe("", cause), () -> {
                 MeasureScan.analyze(table.table().rows(), check.check().measures(table));

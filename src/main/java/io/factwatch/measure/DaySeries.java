@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One measure's values by day in one segment. A day that is absent is 0. */
 public final class DaySeries {
     /** Days are stored as steps from the one before, which keeps years of them short. */
+    @SuppressWarnings("ArrayRecordComponent") // It only carries numbers to JSON and is never compared.
     record Stored(@Nullable Integer since, long[] steps, double[] values) {}
 
     private final NavigableMap<Integer, Double> values = new TreeMap<>();

@@ -34,7 +34,7 @@ public final class Measure {
 
     private final String id;
     private final String what;
-private final Kind kind;
+    private final Kind kind;
     private final Scope scope;
     private final Column input;
     private final @Nullable String sql;
@@ -51,7 +51,7 @@ private final Kind kind;
             int sketchDays) {
         this.id = Json.digest(kind, scope.definition(), what);
         this.what = what;
-this.kind = kind;
+        this.kind = kind;
         this.scope = scope;
         this.input = input;
         this.sql = sql;
@@ -102,9 +102,11 @@ this.kind = kind;
     }
 
     /** The same figure for each value of one more column. */
-public Measure splitBy(Scope.Split split) { return new Measure(kind, scope.and(split), what, input, sql, lookup, sketchDays); }
+    public Measure splitBy(Scope.Split split) {
+        return new Measure(kind, scope.and(split), what, input, sql, lookup, sketchDays);
+    }
 
-public Scope scope() {
+    public Scope scope() {
         return scope;
     }
 

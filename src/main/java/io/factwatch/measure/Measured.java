@@ -23,7 +23,9 @@ import org.jspecify.annotations.Nullable;
 public record Measured(
         History history,
         Map<Measure, Set<Integer>> changed,
-        Set<LocalDate> reread, Set<Measure> fresh, Map<Measure, String> failures,
+        Set<LocalDate> reread,
+        Set<Measure> fresh,
+        Map<Measure, String> failures,
         @Nullable LocalDate trimmed,
         String read) {
 

@@ -60,7 +60,7 @@ public final class Measurer {
     private final Map<Measure, Set<Integer>> changed = new HashMap<>();
     private final Map<Measure, String> failures = new HashMap<>();
     private final Set<LocalDate> reread = new HashSet<>();
-private int statisticsQuestions;
+    private int statisticsQuestions;
 
     public Measurer(Snapshot table, @Nullable DayColumn day, Calendar calendar, @Nullable History stored) {
         this.table = table;
@@ -148,8 +148,8 @@ private int statisticsQuestions;
         }
         days.removeIf(each -> readFrom != null && each != DayColumn.UNDATED && each < readFrom.toEpochDay());
         days.tailSet(DayColumn.UNDATED, false).forEach(each -> reread.add(LocalDate.ofEpochDay(each)));
-if (!days.isEmpty()) {
- // Days that had no rows hold only new ones, which lets Delta prune even where the day is an expression.
+        if (!days.isEmpty()) {
+            // Days that had no rows hold only new ones, which lets Delta prune even where the day is an expression.
             boolean onlyNew = day.expression() != null
                     && days.stream().allMatch(each -> history.rows().on(each) == 0);
             Column selected = onlyNew ? day.select(days).and(known.added().condition()) : day.select(days);

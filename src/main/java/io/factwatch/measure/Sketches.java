@@ -14,8 +14,8 @@ final class Sketches {
 
     private static final int STANDARD_ERRORS = 3;
 
-/** The standard error of a merged HLL sketch is this over the root of its slots. */
-private static final double MERGED_ERROR_FACTOR = 1.04;
+    /** The standard error of a merged HLL sketch is this over the root of its slots. */
+    private static final double MERGED_ERROR_FACTOR = 1.04;
 
     private Sketches() {}
 

@@ -13,10 +13,22 @@ import org.jspecify.annotations.Nullable;
  * @param businessKey a key beneath a unique surrogate that has duplicates
  * @param lateColumns columns that fill in late, with the days that they take
  */
-public record Profile(Location table, long rows, Roles roles, List<Candidate> candidates, @Nullable Candidate grain, @Nullable Candidate businessKey,
-        List<Field> naturalKey, int lag, Map<Field, Integer> lateColumns, List<Field> segments, @Nullable Field amount) {
+public record Profile(
+        Location table,
+        long rows,
+        Roles roles,
+        List<Candidate> candidates,
+        @Nullable Candidate grain,
+        @Nullable Candidate businessKey,
+        List<Field> naturalKey,
+        int lag,
+        Map<Field, Integer> lateColumns,
+        List<Field> segments,
+        @Nullable Field amount) {
     /** A key with its surplus rows, which are an estimate unless {@code exact}. */
     record Candidate(List<Field> key, long surplus, boolean exact, boolean hasNulls) {
-        boolean isUnique() { return exact && surplus == 0; }
+        boolean isUnique() {
+            return exact && surplus == 0;
+        }
     }
 }

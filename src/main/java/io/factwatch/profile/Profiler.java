@@ -51,62 +51,151 @@ public final class Profiler {
         } catch (FactwatchException e) {
             throw new UsageException("Cannot profile " + location + ": " + e.getMessage() + ".");
         }
-        List<Field> fields = Field.all(table.schema()).stream().filter(field -> field.path().size() == 1 && field.kind() != ValueKind.OTHER)
-            .sorted(Comparator.comparing(ColumnNames::isAmount)).limit(MOST_COLUMNS).toList();
+        List<Field> fields = Field.all(table.schema()).stream()
+                .filter(field -> field.path().size() == 1 && field.kind() != ValueKind.OTHER)
+                .sorted(Comparator.comparing(ColumnNames::isAmount))
+                .limit(MOST_COLUMNS)
+                .toList();
         if (fields.isEmpty()) {
-            return new Profile(location, table.count(), new Roles(null, null, null, null, null), List.of(), null, null, List.of(), 0, Map.of(), List.of(), null);
+            return new Profile(
+                    location,
+                    table.count(),
+                    new Roles(null, null, null, null, null),
+                    List.of(),
+                    null,
+                    null,
+                    List.of(),
+                    0,
+                    Map.of(),
+                    List.of(),
+                    null);
         }
         return new Profiler(table, fields).profile(location);
     }
 
     private Profile profile(Location location) {
         List<List<Field>> proposed = search.propose(sample.size() == rows);
-        List<Field> few = fields.stream().filter(field -> field.kind() == ValueKind.STRING && sample.distinct(field) <= MOST_SEGMENT_VALUES && !sample.isDated(field)
-            && !sample.hasNulls(field) && !ColumnNames.tellsOfLoading(field.name()) && !field.equals(roles.current())).limit(10).toList();
-        List<List<Field>> singles = Stream.concat(few.stream(), proposed.stream().flatMap(List::stream)).map(List::of).toList();
-        Census census = Census.take(table, fields, Stream.concat(proposed.stream(), singles.stream()).distinct().toList(), roles);
+        List<Field> few = fields.stream()
+                .filter(field -> field.kind() == ValueKind.STRING
+                        && sample.distinct(field) <= MOST_SEGMENT_VALUES
+                        && !sample.isDated(field)
+                        && !sample.hasNulls(field)
+                        && !ColumnNames.tellsOfLoading(field.name())
+                        && !field.equals(roles.current()))
+                .limit(10)
+                .toList();
+        List<List<Field>> singles = Stream.concat(
+                        few.stream(), proposed.stream().flatMap(List::stream))
+                .map(List::of)
+                .toList();
+        Census census = Census.take(
+                table,
+                fields,
+                Stream.concat(proposed.stream(), singles.stream()).distinct().toList(),
+                roles);
 
         List<Profile.Candidate> tested = test(proposed, census);
         Profile.Candidate grain = choose(tested);
         // The grain's own columns show how far off a shorter idea of it is.
-        Stream<Profile.Candidate> parts = grain == null ? Stream.of() : grain.key().stream().map(List::of).filter(key -> tested.stream().noneMatch(each -> each.key().equals(key)))
-            .map(key -> new Profile.Candidate(key, Math.max(0, rows - census.distinct(key)), false, false));
+        Stream<Profile.Candidate> parts = grain == null
+                ? Stream.of()
+                : grain.key().stream()
+                        .map(List::of)
+                        .filter(key ->
+                                tested.stream().noneMatch(each -> each.key().equals(key)))
+                        .map(key -> new Profile.Candidate(key, Math.max(0, rows - census.distinct(key)), false, false));
         Map<Field, Integer> late = new LinkedHashMap<>();
-        IntStream.range(0, fields.size()).filter(index -> census.columnLag(index) > census.rowLag()).forEach(index -> late.put(fields.get(index), census.columnLag(index)));
-        List<Field> segments = few.stream().filter(field -> roles.day() != null && census.distinct(List.of(field)) > 1 && census.distinct(List.of(field)) <= MOST_SEGMENT_VALUES).limit(2).toList();
-        return new Profile(location, rows, roles, Stream.concat(tested.stream(), parts).toList(), grain, businessKey(grain, tested, census), naturalKey(tested), census.rowLag(), late, segments,
-            fields.stream().filter(ColumnNames::isAmount).findFirst().orElse(null));
+        IntStream.range(0, fields.size())
+                .filter(index -> census.columnLag(index) > census.rowLag())
+                .forEach(index -> late.put(fields.get(index), census.columnLag(index)));
+        List<Field> segments = few.stream()
+                .filter(field -> roles.day() != null
+                        && census.distinct(List.of(field)) > 1
+                        && census.distinct(List.of(field)) <= MOST_SEGMENT_VALUES)
+                .limit(2)
+                .toList();
+        return new Profile(
+                location,
+                rows,
+                roles,
+                Stream.concat(tested.stream(), parts).toList(),
+                grain,
+                businessKey(grain, tested, census),
+                naturalKey(tested),
+                census.rowLag(),
+                late,
+                segments,
+                fields.stream().filter(ColumnNames::isAmount).findFirst().orElse(null));
     }
 
     private List<Profile.Candidate> test(List<List<Field>> proposed, Census census) {
         ToDoubleFunction<List<Field>> rate = key -> 1 - (double) census.distinct(key) / rows;
-        List<List<Field>> ranked = proposed.stream().filter(key -> rate.applyAsDouble(key) <= KeySearch.NEAR + SKETCH_ERROR).sorted(Comparator.comparingDouble(search::cost)).toList();
-        Stream<List<Field>> maybeUnique = ranked.stream().filter(key -> rate.applyAsDouble(key) <= SKETCH_ERROR && sample.rate(key) == 0).limit(KEYS_TESTED_EXACTLY - 3);
-        List<List<Field>> keys = Stream.concat(maybeUnique, ranked.stream()).distinct().limit(KEYS_TESTED_EXACTLY).sorted(Comparator.comparingDouble(search::cost)).toList();
-        long[] surplus = keys.isEmpty() ? new long[0] : KeyRace.surplus(table.rows(), keys.stream().map(Key::new).toList(), rows);
-        return IntStream.range(0, keys.size()).mapToObj(index -> new Profile.Candidate(keys.get(index), surplus[index], true, keys.get(index).stream().anyMatch(sample::hasNulls))).toList();
+        List<List<Field>> ranked = proposed.stream()
+                .filter(key -> rate.applyAsDouble(key) <= KeySearch.NEAR + SKETCH_ERROR)
+                .sorted(Comparator.comparingDouble(search::cost))
+                .toList();
+        Stream<List<Field>> maybeUnique = ranked.stream()
+                .filter(key -> rate.applyAsDouble(key) <= SKETCH_ERROR && sample.rate(key) == 0)
+                .limit(KEYS_TESTED_EXACTLY - 3);
+        List<List<Field>> keys = Stream.concat(maybeUnique, ranked.stream())
+                .distinct()
+                .limit(KEYS_TESTED_EXACTLY)
+                .sorted(Comparator.comparingDouble(search::cost))
+                .toList();
+        long[] surplus = keys.isEmpty()
+                ? new long[0]
+                : KeyRace.surplus(table.rows(), keys.stream().map(Key::new).toList(), rows);
+        return IntStream.range(0, keys.size())
+                .mapToObj(index -> new Profile.Candidate(
+                        keys.get(index),
+                        surplus[index],
+                        true,
+                        keys.get(index).stream().anyMatch(sample::hasNulls)))
+                .toList();
     }
 
     /** The best unique key, unless it is far less plausible than one with a floor of duplicates. */
     private Profile.@Nullable Candidate choose(List<Profile.Candidate> tested) {
-        return tested.stream().min(Comparator.comparingDouble(each -> search.cost(each.key()) + (each.isUnique() ? 0 : 2 + 10.0 * each.surplus() / rows))).orElse(null);
+        return tested.stream()
+                .min(Comparator.comparingDouble(
+                        each -> search.cost(each.key()) + (each.isUnique() ? 0 : 2 + 10.0 * each.surplus() / rows)))
+                .orElse(null);
     }
 
-    private Profile.@Nullable Candidate businessKey(Profile.@Nullable Candidate grain, List<Profile.Candidate> tested, Census census) {
-        if (grain == null || !grain.isUnique() || grain.key().size() > 1 || roles.validFrom() != null) { return null; }
-        return tested.stream().filter(each -> !each.isUnique() && each.key().stream().allMatch(field -> ColumnNames.identifies(field.name())) && !isByChance(each, census)).findFirst().orElse(null);
+    private Profile.@Nullable Candidate businessKey(
+            Profile.@Nullable Candidate grain, List<Profile.Candidate> tested, Census census) {
+        if (grain == null || !grain.isUnique() || grain.key().size() > 1 || roles.validFrom() != null) {
+            return null;
+        }
+        return tested.stream()
+                .filter(each -> !each.isUnique()
+                        && each.key().stream().allMatch(field -> ColumnNames.identifies(field.name()))
+                        && !isByChance(each, census))
+                .findFirst()
+                .orElse(null);
     }
 
     /** Unrelated columns repeat a pair of values about this often without meaning anything. */
     private boolean isByChance(Profile.Candidate candidate, Census census) {
-        double room = candidate.key().stream().mapToDouble(field -> census.distinct(List.of(field))).reduce(1, (left, right) -> left * right) / rows;
+        double room = candidate.key().stream()
+                        .mapToDouble(field -> census.distinct(List.of(field)))
+                        .reduce(1, (left, right) -> left * right)
+                / rows;
         double expected = rows * (1 + room * Math.expm1(-1 / room));
         return candidate.surplus() < 3 * expected + 3 && 3 * candidate.surplus() + 9 > expected;
     }
 
     private List<Field> naturalKey(List<Profile.Candidate> tested) {
         Field from = roles.validFrom();
-        return from == null ? List.of() : tested.stream().map(Profile.Candidate::key).filter(key -> key.size() > 1 && key.contains(from)).findFirst()
-            .map(key -> key.stream().filter(field -> !field.equals(from)).toList()).orElse(List.of());
+        return from == null
+                ? List.of()
+                : tested.stream()
+                        .map(Profile.Candidate::key)
+                        .filter(key -> key.size() > 1 && key.contains(from))
+                        .findFirst()
+                        .map(key -> key.stream()
+                                .filter(field -> !field.equals(from))
+                                .toList())
+                        .orElse(List.of());
     }
 }

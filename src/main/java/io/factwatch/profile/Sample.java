@@ -1,5 +1,9 @@
 package io.factwatch.profile;
 
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.when;
+import static org.apache.spark.sql.functions.xxhash64;
+
 import io.factwatch.common.Field;
 import io.factwatch.delta.Snapshot;
 import io.factwatch.grain.KeyRace;
@@ -24,9 +28,6 @@ import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import static org.apache.spark.sql.functions.array;
-import static org.apache.spark.sql.functions.when;
-import static org.apache.spark.sql.functions.xxhash64;
 
 /** The first rows of each part of a table, as hashes. Neighbouring rows are what tells a near key from a key. */
 final class Sample {
@@ -38,20 +39,41 @@ final class Sample {
     private final Map<Field, Long> distinct = new HashMap<>();
     private final Set<Field> dated = new HashSet<>();
     private final Set<Field> nullable = new HashSet<>();
-private final int size;
+    private final int size;
 
     Sample(Snapshot table, List<Field> fields) {
-        List<Field> days = fields.stream().filter(field -> WallClock.reads(field.kind())).toList();
-        Stream<Column> values = fields.stream().map(field -> when(field.column().isNull(), NULL).otherwise(xxhash64(field.column())));
-        Stream<Column> readable = days.stream().map(field -> WallClock.micros(field.column(), field.kind(), ZoneOffset.UTC).isNotNull().cast("long"));
+        List<Field> days =
+                fields.stream().filter(field -> WallClock.reads(field.kind())).toList();
+        Stream<Column> values =
+                fields.stream().map(field -> when(field.column().isNull(), NULL).otherwise(xxhash64(field.column())));
+        Stream<Column> readable = days.stream()
+                .map(field -> WallClock.micros(field.column(), field.kind(), ZoneOffset.UTC)
+                        .isNotNull()
+                        .cast("long"));
         int perPart = table.count() <= MOST_ROWS ? MOST_ROWS : ROWS_PER_PART;
-        List<LongBuffer> rows = table.rows().select(array(Stream.concat(values, readable).toArray(Column[]::new)))
-            .mapPartitions(new Head(perPart), Encoders.BINARY()).limit(MOST_ROWS).collectAsList().stream().map(bytes -> ByteBuffer.wrap(bytes).asLongBuffer()).toList();
+        List<LongBuffer> rows = table
+                .rows()
+                .select(array(Stream.concat(values, readable).toArray(Column[]::new)))
+                .mapPartitions(new Head(perPart), Encoders.BINARY())
+                .limit(MOST_ROWS)
+                .collectAsList()
+                .stream()
+                .map(bytes -> ByteBuffer.wrap(bytes).asLongBuffer())
+                .toList();
         size = rows.size();
-        IntFunction<long[]> column = index -> rows.stream().mapToLong(row -> row.get(index)).toArray();
+        IntFunction<long[]> column =
+                index -> rows.stream().mapToLong(row -> row.get(index)).toArray();
         IntStream.range(0, fields.size()).forEach(index -> hashes.put(fields.get(index), column.apply(index)));
-        hashes.forEach((field, all) -> { distinct.put(field, size - KeyRace.surplus(all)); if (Arrays.stream(all).anyMatch(hash -> hash == NULL)) { nullable.add(field); } });
-        IntStream.range(0, days.size()).filter(index -> Arrays.stream(column.apply(fields.size() + index)).sum() >= 0.9 * size).forEach(index -> dated.add(days.get(index)));
+        hashes.forEach((field, all) -> {
+            distinct.put(field, size - KeyRace.surplus(all));
+            if (Arrays.stream(all).anyMatch(hash -> hash == NULL)) {
+                nullable.add(field);
+            }
+        });
+        IntStream.range(0, days.size())
+                .filter(index ->
+                        Arrays.stream(column.apply(fields.size() + index)).sum() >= 0.9 * size)
+                .forEach(index -> dated.add(days.get(index)));
     }
 
     private record Head(int rows) implements MapPartitionsFunction<Row, byte[]> {
@@ -68,14 +90,22 @@ private final int size;
         }
     }
 
-    int size() { return size; }
+    int size() {
+        return size;
+    }
 
-    long distinct(Field field) { return Objects.requireNonNull(distinct.get(field)); }
+    long distinct(Field field) {
+        return Objects.requireNonNull(distinct.get(field));
+    }
 
-    boolean hasNulls(Field field) { return nullable.contains(field); }
+    boolean hasNulls(Field field) {
+        return nullable.contains(field);
+    }
 
     /** Whether nearly every value reads as a day. */
-    boolean isDated(Field field) { return dated.contains(field); }
+    boolean isDated(Field field) {
+        return dated.contains(field);
+    }
 
     /** The duplicate rate of a key in the sample. */
     double rate(List<Field> key) {

@@ -10,10 +10,9 @@ import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.spark.sql.SparkSession;
-
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
 
 /** Turns what a user names into tables: a schema or a folder of Delta tables stands for all that it holds. */
 public final class TableFinder {
@@ -21,22 +20,34 @@ public final class TableFinder {
 
     public static List<Location> expand(SparkSession spark, List<String> names) {
         ConfigFile here = ConfigFile.of("", Paths.get(""));
-        return names.stream().map(name -> {
-            try {
-                return here.location(!name.contains("/") && Files.isDirectory(Paths.get(name)) ? "./" + name : name);
-            } catch (IllegalArgumentException e) {
-                throw new UsageException(name + ": " + e.getMessage());
-            }
-        }).flatMap(location -> {
-            List<Location> inside = location.isPath() ? inFolder(spark, location) : inSchema(spark, location);
-            return inside.isEmpty() ? Stream.of(location) : inside.stream();
-        }).distinct().toList();
+        return names.stream()
+                .map(name -> {
+                    try {
+                        return here.location(
+                                !name.contains("/") && Files.isDirectory(Paths.get(name)) ? "./" + name : name);
+                    } catch (IllegalArgumentException e) {
+                        throw new UsageException(name + ": " + e.getMessage());
+                    }
+                })
+                .flatMap(location -> {
+                    List<Location> inside = location.isPath() ? inFolder(spark, location) : inSchema(spark, location);
+                    return inside.isEmpty() ? Stream.of(location) : inside.stream();
+                })
+                .distinct()
+                .toList();
     }
 
     private static List<Location> inSchema(SparkSession spark, Location schema) {
-        if (Sql.nameParts(schema.value()).size() > 2 || spark.catalog().tableExists(schema.sql()) || !spark.catalog().databaseExists(schema.sql())) { return List.of(); }
-        return spark.sql("SHOW TABLES IN " + schema.sql()).where("NOT isTemporary").collectAsList().stream().map(row -> row.<String>getAs("tableName")).sorted()
-            .map(name -> schema.child(name.matches("\\w+") ? name : Sql.identifier(name))).toList();
+        if (Sql.nameParts(schema.value()).size() > 2
+                || spark.catalog().tableExists(schema.sql())
+                || !spark.catalog().databaseExists(schema.sql())) {
+            return List.of();
+        }
+        return spark.sql("SHOW TABLES IN " + schema.sql()).where("NOT isTemporary").collectAsList().stream()
+                .map(row -> row.<String>getAs("tableName"))
+                .sorted()
+                .map(name -> schema.child(name.matches("\\w+") ? name : Sql.identifier(name)))
+                .toList();
     }
 
     private static List<Location> inFolder(SparkSession spark, Location folder) {
@@ -52,8 +63,13 @@ public final class TableFinder {
     private static final class Hadoop {
         static List<Location> tablesIn(SparkSession spark, Location folder) throws IOException {
             Path logs = new Path(folder.value(), "*/_delta_log");
-            FileStatus[] found = logs.getFileSystem(spark.sparkContext().hadoopConfiguration()).globStatus(logs);
-            return Arrays.stream(found).map(log -> log.getPath().getParent().getName()).sorted().map(folder::child).toList();
+            FileStatus[] found = logs.getFileSystem(spark.sparkContext().hadoopConfiguration())
+                    .globStatus(logs);
+            return Arrays.stream(found)
+                    .map(log -> log.getPath().getParent().getName())
+                    .sorted()
+                    .map(folder::child)
+                    .toList();
         }
     }
 }

@@ -29,9 +29,15 @@ enum Health {
         };
     }
 
-    boolean failed() { return compareTo(NOTED) >= 0; }
+    boolean failed() {
+        return compareTo(NOTED) >= 0;
+    }
 
-    Health worse(Health other) { return compareTo(other) >= 0 ? this : other; }
+    Health worse(Health other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
 
-    Map<String, Object> view() { return Map.of("style", Words.lowerCase(this), "sign", sign, "word", word); }
+    Map<String, Object> view() {
+        return Map.of("style", Words.lowerCase(this), "sign", sign, "word", word);
+    }
 }

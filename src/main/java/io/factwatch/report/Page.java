@@ -1,5 +1,6 @@
 package io.factwatch.report;
 
+import com.samskivert.mustache.Mustache;
 import io.factwatch.common.Templates;
 import io.factwatch.common.Words;
 import io.factwatch.config.TableConfig;
@@ -15,56 +16,149 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-import com.samskivert.mustache.Mustache;
-
 /** Collects what the page shows and fills its template. */
 final class Page {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/uplot/1.6.30/";
     private static final int MOST_ITEMS = 200;
 
     /** Something that needs attention. */
-    record Item(String table, String check, Health health, String message, @Nullable Instant since, @Nullable String owner, @Nullable String runbook) {}
+    record Item(
+            String table,
+            String check,
+            Health health,
+            String message,
+            @Nullable Instant since,
+            @Nullable String owner,
+            @Nullable String runbook) {}
 
     private final Map<String, Object> model = new HashMap<>();
     private final List<Item> items = new ArrayList<>();
     private final List<Map<String, Object>> tables = new ArrayList<>();
 
-    Page(String title, String subtitle, String heading) { model.putAll(Map.of("title", title, "subtitle", subtitle, "heading", heading)); }
+    Page(String title, String subtitle, String heading) {
+        model.putAll(Map.of("title", title, "subtitle", subtitle, "heading", heading));
+    }
 
-    void add(Item item) { items.add(item); }
+    void add(Item item) {
+        items.add(item);
+    }
 
     /** Call it after the table's items are added. */
     void addTable(TableConfig table, String caption, TableCharts charts, List<String> samples) {
-        Health health = items.stream().filter(item -> item.table.equals(table.key())).map(Item::health).reduce(Health.HEALTHY, Health::worse);
-        tables.add(Map.of("key", table.key(), "description", Objects.requireNonNullElse(table.description(), ""), "caption", caption, "rank", health.ordinal(),
-            "health", health.view(), "strip", charts.strip(), "json", charts.json(), "samples", samples, "hasSamples", !samples.isEmpty()));
+        Health health = items.stream()
+                .filter(item -> item.table.equals(table.key()))
+                .map(Item::health)
+                .reduce(Health.HEALTHY, Health::worse);
+        tables.add(Map.of(
+                "key",
+                table.key(),
+                "description",
+                Objects.requireNonNullElse(table.description(), ""),
+                "caption",
+                caption,
+                "rank",
+                health.ordinal(),
+                "health",
+                health.view(),
+                "strip",
+                charts.strip(),
+                "json",
+                charts.json(),
+                "samples",
+                samples,
+                "hasSamples",
+                !samples.isEmpty()));
     }
 
     void setIncidents(List<Incident> incidents) {
         IncidentScore score = IncidentScore.of(incidents);
-        model.put("log", Map.of("score", score.sentence(), "rates", score.checks().stream().map(IncidentScore.FalseAlarms::sentence).toList(),
-            "incidents", incidents.stream().limit(MOST_ITEMS).map(incident -> Map.of("id", incident.id(), "place", incident.place(), "span", incident.span(),
-                "mark", incident.markInWords(), "message", incident.message(), "note", Objects.requireNonNullElse(incident.note(), ""))).toList()));
+        model.put(
+                "log",
+                Map.of(
+                        "score",
+                        score.sentence(),
+                        "rates",
+                        score.checks().stream()
+                                .map(IncidentScore.FalseAlarms::sentence)
+                                .toList(),
+                        "incidents",
+                        incidents.stream()
+                                .limit(MOST_ITEMS)
+                                .map(incident -> Map.of(
+                                        "id",
+                                        incident.id(),
+                                        "place",
+                                        incident.place(),
+                                        "span",
+                                        incident.span(),
+                                        "mark",
+                                        incident.markInWords(),
+                                        "message",
+                                        incident.message(),
+                                        "note",
+                                        Objects.requireNonNullElse(incident.note(), "")))
+                                .toList()));
     }
 
     String render() {
-        items.sort(Comparator.comparing(Item::health).reversed().thenComparing(Item::table).thenComparing(Item::check));
+        items.sort(Comparator.comparing(Item::health)
+                .reversed()
+                .thenComparing(Item::table)
+                .thenComparing(Item::check));
         tables.sort(Comparator.comparing(table -> -(Integer) Objects.requireNonNull(table.get("rank"))));
-        long healthy = tables.stream().filter(table -> Objects.equals(table.get("rank"), Health.HEALTHY.ordinal())).count();
-        model.putAll(Map.of("items", items.stream().limit(MOST_ITEMS).map(Page::view).toList(), "moreItems", Math.max(0, items.size() - MOST_ITEMS), "tables", tables,
-            "healthy", healthy + " of " + Words.count(tables.size(), "table") + " healthy", "legend", Arrays.stream(Health.values()).map(Health::view).toList(),
-            "libraryStyle", resource(CHART_LIBRARY + "dist/uPlot.min.css"), "library", resource(CHART_LIBRARY + "dist/uPlot.iife.min.js"),
-            "style", resource("report.css"), "script", resource("report.js")));
-        return Mustache.compiler().emptyStringIsFalse(true).zeroIsFalse(true).compile(resource("report.html")).execute(model);
+        long healthy = tables.stream()
+                .filter(table -> Objects.equals(table.get("rank"), Health.HEALTHY.ordinal()))
+                .count();
+        model.putAll(Map.of(
+                "items",
+                items.stream().limit(MOST_ITEMS).map(Page::view).toList(),
+                "moreItems",
+                Math.max(0, items.size() - MOST_ITEMS),
+                "tables",
+                tables,
+                "healthy",
+                healthy + " of " + Words.count(tables.size(), "table") + " healthy",
+                "legend",
+                Arrays.stream(Health.values()).map(Health::view).toList(),
+                "libraryStyle",
+                resource(CHART_LIBRARY + "dist/uPlot.min.css"),
+                "library",
+                resource(CHART_LIBRARY + "dist/uPlot.iife.min.js"),
+                "style",
+                resource("report.css"),
+                "script",
+                resource("report.js")));
+        return Mustache.compiler()
+                .emptyStringIsFalse(true)
+                .zeroIsFalse(true)
+                .compile(resource("report.html"))
+                .execute(model);
     }
 
     private static Map<String, Object> view(Item item) {
         String runbook = Objects.requireNonNullElse(item.runbook, "");
         // Any other scheme could run a script.
         boolean link = runbook.matches("(?i)https?://\\S+");
-        return Map.of("table", item.table, "check", item.check, "health", item.health.view(), "message", item.message, "since", item.since == null ? "" : Words.minute(item.since),
-            "owner", Objects.requireNonNullElse(item.owner, ""), "link", link ? runbook : "", "runbook", link ? "" : runbook);
+        return Map.of(
+                "table",
+                item.table,
+                "check",
+                item.check,
+                "health",
+                item.health.view(),
+                "message",
+                item.message,
+                "since",
+                item.since == null ? "" : Words.minute(item.since),
+                "owner",
+                Objects.requireNonNullElse(item.owner, ""),
+                "link",
+                link ? runbook : "",
+                "runbook",
+                link ? "" : runbook);
     }
 
-    private static String resource(String name) { return Templates.read(Page.class, name); }
+    private static String resource(String name) {
+        return Templates.read(Page.class, name);
+    }
 }

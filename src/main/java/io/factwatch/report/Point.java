@@ -1,19 +1,40 @@
 package io.factwatch.report;
 
+import static java.util.stream.Collectors.joining;
+
 import io.factwatch.common.Words;
 import io.factwatch.store.Result;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /** One figure on one day. A figure of the table as a whole stands on the day of its run. */
-record Point(String check, String type, @Nullable String column, @Nullable String segment, int day, Health health, @Nullable Double observed, @Nullable Double expected,
-        @Nullable Double lower, @Nullable Double upper) {
+record Point(
+        String check,
+        String type,
+        @Nullable String column,
+        @Nullable String segment,
+        int day,
+        Health health,
+        @Nullable Double observed,
+        @Nullable Double expected,
+        @Nullable Double lower,
+        @Nullable Double upper) {
     static Point of(Result result) {
-        return new Point(result.checkName(), result.checkType(), result.columnName(), result.segment(), (int) Objects.requireNonNull(result.day()).toEpochDay(),
-            Health.of(Words.lowerCase(result.status()), Words.lowerCase(result.severity())), result.observed(), result.expected(), result.lowerBound(), result.upperBound());
+        return new Point(
+                result.checkName(),
+                result.checkType(),
+                result.columnName(),
+                result.segment(),
+                (int) Objects.requireNonNull(result.day()).toEpochDay(),
+                Health.of(Words.lowerCase(result.status()), Words.lowerCase(result.severity())),
+                result.observed(),
+                result.expected(),
+                result.lowerBound(),
+                result.upperBound());
     }
 
-    String series() { return Stream.of(check, column, segment).filter(Objects::nonNull).collect(joining(" · ")); }
+    String series() {
+        return Stream.of(check, column, segment).filter(Objects::nonNull).collect(joining(" · "));
+    }
 }

@@ -1,5 +1,15 @@
 package io.factwatch.report;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toMap;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.max_by;
+import static org.apache.spark.sql.functions.row_number;
+import static org.apache.spark.sql.functions.timestamp_micros;
+import static org.apache.spark.sql.functions.to_json;
+
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Parallel;
 import io.factwatch.common.Templates;
@@ -29,15 +39,6 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toMap;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.max_by;
-import static org.apache.spark.sql.functions.row_number;
-import static org.apache.spark.sql.functions.timestamp_micros;
-import static org.apache.spark.sql.functions.to_json;
 
 /** Makes the HTML page, from the store or from a backtest. */
 public final class Report {
@@ -49,25 +50,49 @@ public final class Report {
     public static String ofStore(SparkSession spark, Watchlist watchlist, Instant now, boolean withSamples) {
         Store store = new Store(spark, watchlist.store());
         store.create();
-        String metrics = "(SELECT * FROM " + watchlist.store().metrics().sql() + " WHERE " + Store.named(watchlist.keys()) + ")";
-        Supplier<List<Row>> open = Parallel.start(() -> spark.sql("SELECT table_name, check_name, status, severity, message, unix_micros(opened_at), owner, runbook FROM ("
-            + StoreViews.open(metrics) + ") ORDER BY day DESC, column_name, segment").collectAsList());
-        Supplier<List<Row>> runs = Parallel.start(() -> spark.sql("SELECT table_name, job, unix_micros(max(run_at)) FROM " + metrics + " GROUP BY 1, 2").collectAsList());
-        Supplier<List<Incident>> incidents = Parallel.start(() -> Factwatch.of(spark, watchlist).incidents().list());
-        Map<String, List<String>> samples = withSamples ? store.samples().map(rows -> samples(rows, now)).orElse(Map.of()) : Map.of();
+        String metrics =
+                "(SELECT * FROM " + watchlist.store().metrics().sql() + " WHERE " + Store.named(watchlist.keys()) + ")";
+        Supplier<List<Row>> open = Parallel.start(() -> spark.sql(
+                        "SELECT table_name, check_name, status, severity, message, unix_micros(opened_at), owner, runbook FROM ("
+                                + StoreViews.open(metrics) + ") ORDER BY day DESC, column_name, segment")
+                .collectAsList());
+        Supplier<List<Row>> runs = Parallel.start(
+                () -> spark.sql("SELECT table_name, job, unix_micros(max(run_at)) FROM " + metrics + " GROUP BY 1, 2")
+                        .collectAsList());
+        Supplier<List<Incident>> incidents =
+                Parallel.start(() -> Factwatch.of(spark, watchlist).incidents().list());
+        Map<String, List<String>> samples =
+                withSamples ? store.samples().map(rows -> samples(rows, now)).orElse(Map.of()) : Map.of();
 
         Page page = new Page("Factwatch", "As of " + Words.minute(now), "Needs attention");
         for (Row row : open.get()) {
-            page.add(new Page.Item(row.getString(0), row.getString(1), Health.of(row.getString(2), row.getString(3)), row.getString(4),
-                row.isNullAt(5) ? null : Times.instant(row.getLong(5)), row.getString(6), row.getString(7)));
+            page.add(new Page.Item(
+                    row.getString(0),
+                    row.getString(1),
+                    Health.of(row.getString(2), row.getString(3)),
+                    row.getString(4),
+                    row.isNullAt(5) ? null : Times.instant(row.getLong(5)),
+                    row.getString(6),
+                    row.getString(7)));
         }
-        Map<List<String>, Instant> last = runs.get().stream().collect(toMap(row -> List.of(row.getString(0), row.getString(1)), row -> Times.instant(row.getLong(2))));
-        watchlist.tables().forEach(table -> table.schedule().forEach((job, every) -> overdue(table.config(), job, every, last.get(List.of(table.key(), job)), now).ifPresent(page::add)));
+        Map<List<String>, Instant> last = runs.get().stream()
+                .collect(toMap(
+                        row -> List.of(row.getString(0), row.getString(1)), row -> Times.instant(row.getLong(2))));
+        watchlist
+                .tables()
+                .forEach(table -> table.schedule()
+                        .forEach((job, every) -> overdue(
+                                        table.config(), job, every, last.get(List.of(table.key(), job)), now)
+                                .ifPresent(page::add)));
         Set<String> left = new LinkedHashSet<>(watchlist.keys());
         BiConsumer<String, TableCharts> add = (key, charts) -> {
             left.remove(key);
             Instant run = last.get(List.of(key, "run"));
-            page.addTable(watchlist.table(key).config(), run == null ? "never run" : "last run " + Words.minute(run), charts, samples.getOrDefault(key, List.of()));
+            page.addTable(
+                    watchlist.table(key).config(),
+                    run == null ? "never run" : "last run " + Words.minute(run),
+                    charts,
+                    samples.getOrDefault(key, List.of()));
         };
         readPoints(spark, metrics, add);
         List.copyOf(left).forEach(key -> add.accept(key, new TableCharts()));
@@ -77,40 +102,103 @@ public final class Report {
 
     /** The same charts for checks that were replayed. */
     public static String ofBacktest(Watchlist watchlist, List<CheckReplay> replays) {
-        Page page = new Page("Factwatch backtest", replays.get(0).from() + " to " + replays.get(0).to(), "Would have fired");
-        replays.stream().collect(groupingBy(CheckReplay::table, LinkedHashMap::new, Collectors.toList())).forEach((key, own) -> {
-            TableCharts charts = new TableCharts();
-            own.stream().flatMap(replay -> replay.results().stream()).forEach(result -> {
-                Health health = Health.of(Words.lowerCase(result.status()), Words.lowerCase(result.severity()));
-                if (health.failed()) { page.add(new Page.Item(key, result.checkName(), health, result.message(), null, result.owner(), result.runbook())); }
-                if (result.day() != null) { charts.add(Point.of(result)); }
-            });
-            page.addTable(watchlist.table(key).config(), Words.count(own.size(), "check") + " replayed", charts, List.of());
-        });
+        Page page = new Page(
+                "Factwatch backtest",
+                replays.get(0).from() + " to " + replays.get(0).to(),
+                "Would have fired");
+        replays.stream()
+                .collect(groupingBy(CheckReplay::table, LinkedHashMap::new, Collectors.toList()))
+                .forEach((key, own) -> {
+                    TableCharts charts = new TableCharts();
+                    own.stream().flatMap(replay -> replay.results().stream()).forEach(result -> {
+                        Health health = Health.of(Words.lowerCase(result.status()), Words.lowerCase(result.severity()));
+                        if (health.failed()) {
+                            page.add(new Page.Item(
+                                    key,
+                                    result.checkName(),
+                                    health,
+                                    result.message(),
+                                    null,
+                                    result.owner(),
+                                    result.runbook()));
+                        }
+                        if (result.day() != null) {
+                            charts.add(Point.of(result));
+                        }
+                    });
+                    page.addTable(
+                            watchlist.table(key).config(),
+                            Words.count(own.size(), "check") + " replayed",
+                            charts,
+                            List.of());
+                });
         return page.render();
     }
 
-    private static Optional<Page.Item> overdue(TableConfig table, String job, Duration every, @Nullable Instant last, Instant now) {
-        String message = table.key() + " is overdue: a " + job + " is expected every " + Words.duration(every) + ", and " + (last == null ? "there has been none." : "the last was at " + Words.minute(last) + ".");
-        return Optional.of(new Page.Item(table.key(), "overdue", Health.ERROR, message, null, table.policy().owner(), table.policy().runbook())).filter(unused -> last == null || last.plus(every).isBefore(now));
+    private static Optional<Page.Item> overdue(
+            TableConfig table, String job, Duration every, @Nullable Instant last, Instant now) {
+        String message = table.key() + " is overdue: a " + job + " is expected every " + Words.duration(every)
+                + ", and " + (last == null ? "there has been none." : "the last was at " + Words.minute(last) + ".");
+        return Optional.of(new Page.Item(
+                        table.key(),
+                        "overdue",
+                        Health.ERROR,
+                        message,
+                        null,
+                        table.policy().owner(),
+                        table.policy().runbook()))
+                .filter(unused -> last == null || last.plus(every).isBefore(now));
     }
 
     /** Hands over one table's points at a time, so that only its finished charts stay in memory. */
     private static void readPoints(SparkSession spark, String metrics, BiConsumer<String, TableCharts> finished) {
-        Iterator<Row> tables = spark.sql(Templates.fill(Report.class, "points.sql", Map.of("metrics", metrics, "latest", StoreViews.latest(metrics)))).toLocalIterator();
+        Iterator<Row> tables = spark.sql(Templates.fill(
+                        Report.class, "points.sql", Map.of("metrics", metrics, "latest", StoreViews.latest(metrics))))
+                .toLocalIterator();
         tables.forEachRemaining(table -> {
             TableCharts charts = new TableCharts();
-            table.<Row>getList(1).forEach(row -> charts.add(new Point(row.getString(0), row.getString(1), row.getString(2), row.getString(3), row.getInt(4),
-                Health.of(row.getString(5), row.getString(6)), row.getAs(7), row.getAs(8), row.getAs(9), row.getAs(10))));
+            table.<Row>getList(1)
+                    .forEach(row -> charts.add(new Point(
+                            row.getString(0),
+                            row.getString(1),
+                            row.getString(2),
+                            row.getString(3),
+                            row.getInt(4),
+                            Health.of(row.getString(5), row.getString(6)),
+                            row.getAs(7),
+                            row.getAs(8),
+                            row.getAs(9),
+                            row.getAs(10))));
             finished.accept(table.getString(0), charts);
         });
     }
 
     private static Map<String, List<String>> samples(Dataset<Row> samples, Instant now) {
-        return samples.where(col("expires_at").gt(timestamp_micros(lit(Times.micros(now)))))
-            .groupBy(col("table_name"), col("check_name"), to_json(col("key")).as("key")).agg(functions.max("run_at").as("run_at"), max_by(col("copies"), col("run_at")).as("copies"))
-            .withColumn("place", row_number().over(Window.partitionBy("table_name").orderBy(col("run_at").desc(), col("copies").desc(), col("key"))))
-            .where(col("place").leq(SAMPLES_SHOWN)).orderBy("place").collectAsList().stream()
-            .collect(groupingBy(row -> row.getString(0), mapping(row -> row.getString(1) + ": " + row.getString(2) + " × " + row.getLong(4), Collectors.toList())));
+        return samples
+                .where(col("expires_at").gt(timestamp_micros(lit(Times.micros(now)))))
+                .groupBy(
+                        col("table_name"),
+                        col("check_name"),
+                        to_json(col("key")).as("key"))
+                .agg(
+                        functions.max("run_at").as("run_at"),
+                        max_by(col("copies"), col("run_at")).as("copies"))
+                .withColumn(
+                        "place",
+                        row_number()
+                                .over(Window.partitionBy("table_name")
+                                        .orderBy(
+                                                col("run_at").desc(),
+                                                col("copies").desc(),
+                                                col("key"))))
+                .where(col("place").leq(SAMPLES_SHOWN))
+                .orderBy("place")
+                .collectAsList()
+                .stream()
+                .collect(groupingBy(
+                        row -> row.getString(0),
+                        mapping(
+                                row -> row.getString(1) + ": " + row.getString(2) + " × " + row.getLong(4),
+                                Collectors.toList())));
     }
 }

@@ -10,8 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param definition changes when the check's earlier results stop being comparable
  * @param closesAt when a day's failure stops alerting, once a later day has been judged
  */
-public record MetricRow(Result result, Sequence sequence, String definition, @Nullable Instant openedAt, @Nullable Instant closesAt) {
-    public MetricRow with(Result other) { return new MetricRow(other, sequence, definition, openedAt, closesAt); }
+public record MetricRow(
+        Result result,
+        Sequence sequence,
+        String definition,
+        @Nullable Instant openedAt,
+        @Nullable Instant closesAt) {
+    public MetricRow with(Result other) {
+        return new MetricRow(other, sequence, definition, openedAt, closesAt);
+    }
 
     Map<String, @Nullable Object> columns() {
         Map<String, @Nullable Object> columns = result.columns();

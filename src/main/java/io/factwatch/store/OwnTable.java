@@ -1,10 +1,15 @@
 package io.factwatch.store;
 
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.date_from_unix_date;
+import static org.apache.spark.sql.functions.from_json;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.timestamp_micros;
+
 import io.factwatch.common.Errors;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Json;
 import io.factwatch.common.Location;
-import io.factwatch.common.Sql;
 import io.factwatch.common.Templates;
 import io.factwatch.common.Times;
 import io.factwatch.common.UsageException;
@@ -13,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,17 +34,17 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.date_from_unix_date;
-import static org.apache.spark.sql.functions.from_json;
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.timestamp_micros;
 
 /** One of the store's Delta tables. It is written only after its format property has shown it to be ours. */
 final class OwnTable {
     static final int FORMAT = 1;
     private static final String FORMAT_PROPERTY = "factwatch.format";
-    private static final int CREATION_ATTEMPTS = 6;
+    /** Queries filter on the partition column and read the rest whole, so statistics on more columns would only slow writes. */
+    private static final String PROPERTIES =
+            "TBLPROPERTIES ('" + FORMAT_PROPERTY + "' = '" + FORMAT + "', 'delta.dataSkippingNumIndexedCols' = '2')";
+
+    private static final int PATIENT_ATTEMPTS = 3;
+    private static final int ATTEMPTS = 6;
     private static final int ROWS_PER_TASK = 25_000;
 
     private final SparkSession spark;
@@ -53,58 +59,115 @@ final class OwnTable {
         this.name = name;
     }
 
-    String sql() { return location.sql(); }
+    String sql() {
+        return location.sql();
+    }
 
     /** Throws if something else is in its place. */
     boolean exists() {
-        if (verified) { return true; }
+        if (verified) {
+            return true;
+        }
         List<Row> properties;
         try {
             properties = spark.sql("SHOW TBLPROPERTIES " + sql()).collectAsList();
         } catch (Exception failure) {
-            if (Errors.describe(failure).matches(".*(NOT_FOUND|DOES_NOT_EXIST|MISSING_DELTA_TABLE|is not a Delta table).*")) { return false; }
-            throw new FactwatchException("Cannot open " + location + " in the store: " + Errors.describe(failure), failure);
+            if (Errors.describe(failure)
+                    .matches(".*(NOT_FOUND|DOES_NOT_EXIST|MISSING_DELTA_TABLE|is not a Delta table).*")) {
+                return false;
+            }
+            throw new FactwatchException(
+                    "Cannot open " + location + " in the store: " + Errors.describe(failure), failure);
         }
-        Optional<String> format = properties.stream().filter(row -> row.getString(0).equals(FORMAT_PROPERTY)).map(row -> row.getString(1)).findFirst();
-        if (format.isEmpty() && properties.stream().allMatch(row -> row.getString(0).matches("delta\\.min\\w+Version")) && hasNoColumns()) {
+        Optional<String> format = properties.stream()
+                .filter(row -> row.getString(0).equals(FORMAT_PROPERTY))
+                .map(row -> row.getString(1))
+                .findFirst();
+        if (format.isEmpty() && isHalfMade()) {
             return false;
         }
         if (format.isEmpty()) {
-            throw new UsageException(location + " is not a Factwatch table, so it was left alone; choose another `store`.");
+            throw foreign();
         }
         if (!format.get().equals(String.valueOf(FORMAT))) {
-            throw new UsageException(location + " has store format " + format.get() + ", and this Factwatch reads only format " + FORMAT + "; upgrade Factwatch.");
+            throw new UsageException(location + " has store format " + format.get()
+                    + ", and this Factwatch reads only format " + FORMAT + "; upgrade Factwatch.");
         }
         verified = true;
         return true;
     }
 
-    /** Delta shows default properties for a folder that holds no table yet. */
-    private boolean hasNoColumns() {
+    private UsageException foreign() {
+        return new UsageException(
+                location + " is not a Factwatch table, so it was left alone; choose another `store`.");
+    }
+
+    /** A folder without a commit shows default properties, and {@link #finishHalfMade} leaves our columns unmarked for a moment. */
+    private boolean isHalfMade() {
         try {
-            return rows().schema().isEmpty();
-        } catch (Exception absent) {
-            return true;
+            StructType schema = rows().schema();
+            return location.isPath() && (schema.isEmpty() || schema.equals(StructType.fromDDL(columns())));
+        } catch (Exception noCommit) {
+            return location.isPath();
         }
     }
 
     void createIfAbsent() {
         for (int attempt = 1; !exists(); attempt++) {
             try {
-                spark.sql("CREATE TABLE IF NOT EXISTS " + sql() + " (\n" + columns() + ") USING delta PARTITIONED BY (table_name)"
-                    + " TBLPROPERTIES (" + Sql.literal(FORMAT_PROPERTY) + " = '" + FORMAT + "', 'delta.dataSkippingNumIndexedCols' = '2')").collectAsList();
+                if (attempt > PATIENT_ATTEMPTS && location.isPath()) {
+                    finishHalfMade();
+                } else {
+                    execute("CREATE TABLE IF NOT EXISTS " + sql() + " (\n" + columns()
+                            + ") USING delta PARTITIONED BY (table_name) " + PROPERTIES);
+                }
+            } catch (UsageException refused) {
+                throw refused;
             } catch (Exception failure) {
                 // Another process may be creating it at this moment.
-                if (attempt == CREATION_ATTEMPTS) {
-                    throw new FactwatchException("Cannot create " + location + " in the store: " + Errors.describe(failure), failure);
+                if (attempt >= ATTEMPTS) {
+                    throw new FactwatchException(
+                            "Cannot create " + location + " in the store: " + Errors.describe(failure), failure);
                 }
-                LockSupport.parkNanos(Duration.ofMillis(100L * attempt).toNanos());
             }
-            if (attempt > CREATION_ATTEMPTS) { throw new FactwatchException(location + " cannot be read after it was created."); }
+            if (attempt > ATTEMPTS) {
+                throw new FactwatchException("Cannot read " + location + " in the store after creating it.");
+            }
+            LockSupport.parkNanos(
+                    Duration.ofMillis(exists() ? 0 : 100L * attempt).toNanos());
         }
     }
 
-    private String columns() { return Templates.fill(OwnTable.class, name + ".sql", Map.of()); }
+    /** CREATE passes over any folder that is not empty, such as one whose first commit was cut short. */
+    private void finishHalfMade() {
+        boolean holdsFiles = spark.read()
+                        .format("binaryFile")
+                        .option("recursiveFileLookup", true)
+                        .load(location.value())
+                        .inputFiles()
+                        .length
+                > 0;
+        if (holdsFiles && !exists()) {
+            throw foreign();
+        }
+        spark.createDataFrame(List.<Row>of(), StructType.fromDDL(columns()))
+                .write()
+                .format("delta")
+                .mode("append")
+                .partitionBy("table_name")
+                .save(location.value());
+        if (!exists()) {
+            execute("ALTER TABLE " + sql() + " SET " + PROPERTIES);
+        }
+    }
+
+    private void execute(String statement) {
+        spark.sql(statement).collectAsList();
+    }
+
+    private String columns() {
+        return Templates.fill(OwnTable.class, name + ".sql", Map.of());
+    }
 
     Dataset<Row> rows() {
         return location.isPath() ? spark.read().format("delta").load(location.value()) : spark.table(sql());
@@ -112,19 +175,42 @@ final class OwnTable {
 
     /** Appends in one commit. Values travel as plain numbers and text, which every kind of session encodes alike. */
     void append(List<Map<String, @Nullable Object>> values) {
-        if (values.isEmpty()) { return; }
+        if (values.isEmpty()) {
+            return;
+        }
         createIfAbsent();
         StructField[] fields = StructType.fromDDL(columns()).fields();
-        StructType carried = new StructType(Arrays.stream(fields).map(field -> DataTypes.createStructField(field.name(), carrier(field.dataType()), true)).toArray(StructField[]::new));
-        List<Row> rows = values.stream().map(row -> RowFactory.create(Arrays.stream(fields).map(field -> carry(row.get(field.name()))).toArray())).toList();
+        StructType carried = new StructType(Arrays.stream(fields)
+                .map(field -> DataTypes.createStructField(field.name(), carrier(field.dataType()), true))
+                .toArray(StructField[]::new));
+        List<Row> rows = values.stream()
+                .map(row -> RowFactory.create(Arrays.stream(fields)
+                        .map(field -> carry(row.get(field.name())))
+                        .toArray()))
+                .toList();
         DataFrameWriter<Row> writer = spark.createDataFrame(rows, carried)
-            .select(Arrays.stream(fields).map(field -> restore(field).as(field.name())).toArray(Column[]::new))
-            .coalesce(1 + rows.size() / ROWS_PER_TASK)
-            .write().format("delta").mode("append");
-        try {
-            if (location.isPath()) { writer.save(location.value()); } else { writer.saveAsTable(sql()); }
-        } catch (Exception failure) {
-            throw new FactwatchException("Cannot write to " + location + " in the store: " + Errors.describe(failure), failure);
+                .select(Arrays.stream(fields)
+                        .map(field -> restore(field).as(field.name()))
+                        .toArray(Column[]::new))
+                .coalesce(1 + rows.size() / ROWS_PER_TASK)
+                .write()
+                .format("delta")
+                .mode("append");
+        for (int attempt = 1; ; attempt++) {
+            try {
+                if (location.isPath()) {
+                    writer.save(location.value());
+                } else {
+                    writer.saveAsTable(sql());
+                }
+                return;
+            } catch (Exception failure) {
+                // An append conflicts only with a change to the table's properties, and has then written nothing.
+                if (!(failure instanceof ConcurrentModificationException) || attempt == ATTEMPTS) {
+                    throw new FactwatchException(
+                            "Cannot write to " + location + " in the store: " + Errors.describe(failure), failure);
+                }
+            }
         }
     }
 
@@ -138,8 +224,12 @@ final class OwnTable {
     }
 
     private static @Nullable Object carry(@Nullable Object value) {
-        if (value instanceof Instant instant) { return Times.micros(instant); }
-        if (value instanceof LocalDate day) { return (int) day.toEpochDay(); }
+        if (value instanceof Instant instant) {
+            return Times.micros(instant);
+        }
+        if (value instanceof LocalDate day) {
+            return (int) day.toEpochDay();
+        }
         return value instanceof Map<?, ?> ? Json.write(value) : value;
     }
 

@@ -13,24 +13,65 @@ import org.jspecify.annotations.Nullable;
 
 /** What one check said about one column, segment and day: a row of the metrics table. Shares are fractions. */
 public record Result(
-    String runId, Instant runAt, String job, String tableName, @Nullable Long tableVersion, String checkName, String checkType,
-    @Nullable String columnName, @Nullable String segment, @Nullable LocalDate day, Status status, Severity severity,
-    @Nullable Double observed, @Nullable Double expected, @Nullable Double lowerBound, @Nullable Double upperBound,
-    @Nullable Long rowsChecked, String message, @Nullable String owner, @Nullable String runbook, Map<String, String> details) {
+        String runId,
+        Instant runAt,
+        String job,
+        String tableName,
+        @Nullable Long tableVersion,
+        String checkName,
+        String checkType,
+        @Nullable String columnName,
+        @Nullable String segment,
+        @Nullable LocalDate day,
+        Status status,
+        Severity severity,
+        @Nullable Double observed,
+        @Nullable Double expected,
+        @Nullable Double lowerBound,
+        @Nullable Double upperBound,
+        @Nullable Long rowsChecked,
+        String message,
+        @Nullable String owner,
+        @Nullable String runbook,
+        Map<String, String> details) {
 
     /** Whether this is a failure that alerts. */
-    public boolean alerts() { return status == Status.FAIL && severity != Severity.INFO; }
+    public boolean alerts() {
+        return status == Status.FAIL && severity != Severity.INFO;
+    }
 
     /** Whether this is a failure that fails the job. */
-    public boolean blocks() { return status == Status.FAIL && severity == Severity.BLOCK; }
+    public boolean blocks() {
+        return status == Status.FAIL && severity == Severity.BLOCK;
+    }
 
     /** The same result with a clause added to its sentence, and more details. */
     public Result adding(String clause, Map<String, String> more) {
         Map<String, String> all = new TreeMap<>(details);
         all.putAll(more);
         String sentence = Verdict.of(status, message).adding(clause).build().message();
-        return new Result(runId, runAt, job, tableName, tableVersion, checkName, checkType, columnName, segment, day, status, severity,
-            observed, expected, lowerBound, upperBound, rowsChecked, sentence, owner, runbook, all);
+        return new Result(
+                runId,
+                runAt,
+                job,
+                tableName,
+                tableVersion,
+                checkName,
+                checkType,
+                columnName,
+                segment,
+                day,
+                status,
+                severity,
+                observed,
+                expected,
+                lowerBound,
+                upperBound,
+                rowsChecked,
+                sentence,
+                owner,
+                runbook,
+                all);
     }
 
     /** The values under the names of the metrics table's columns, in their order. */

@@ -14,5 +14,7 @@ public record Sequence(int generation, long version, long wallMicros, String tie
         return String.format(Locale.ROOT, "%05d.%012d.%017d.%s", generation, version, wallMicros, tieBreaker);
     }
 
-    static long wallMicrosOf(String text) { return Long.parseLong(text.split("\\.", -1)[2]); }
+    static long wallMicrosOf(String text) {
+        return Long.parseLong(text.split("\\.", -1)[2]);
+    }
 }

@@ -1,5 +1,9 @@
 package io.factwatch.store;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.apache.spark.sql.functions.col;
+
 import io.factwatch.common.Json;
 import io.factwatch.common.Parallel;
 import io.factwatch.common.Sql;
@@ -22,9 +26,6 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
-import static org.apache.spark.sql.functions.col;
 
 /** The tables of one store. Any number of processes may use it at once. */
 public final class Store {
@@ -49,20 +50,30 @@ public final class Store {
     public void create() {
         Supplier<Boolean> hasMetrics = Parallel.start(metrics::exists);
         boolean hasState = state.exists();
-        if (hasMetrics.get() && hasState) { return; }
+        if (hasMetrics.get() && hasState) {
+            return;
+        }
         if (config.location().isPath()) {
             metrics.createIfAbsent();
         } else {
-            if (!spark.catalog().databaseExists(config.location().sql())) { execute("CREATE SCHEMA IF NOT EXISTS " + config.location().sql()); }
+            if (!spark.catalog().databaseExists(config.location().sql())) {
+                execute("CREATE SCHEMA IF NOT EXISTS " + config.location().sql());
+            }
             metrics.createIfAbsent();
-            StoreViews.all(config).forEach((name, query) -> execute("CREATE VIEW IF NOT EXISTS " + config.location().child(name).sql() + " AS " + query));
-            if (samples != null && config.location().child("duplicate_keys").equals(config.samples())) { samples.createIfAbsent(); }
+            StoreViews.all(config)
+                    .forEach((name, query) -> execute("CREATE VIEW IF NOT EXISTS "
+                            + config.location().child(name).sql() + " AS " + query));
+            if (samples != null && config.location().child("duplicate_keys").equals(config.samples())) {
+                samples.createIfAbsent();
+            }
         }
         state.createIfAbsent();
     }
 
     /** Throws if the store's place holds other tables, or a newer format. It writes nothing. */
-    public void verify() { Stream.of(metrics, state, samples).filter(Objects::nonNull).forEach(OwnTable::exists); }
+    public void verify() {
+        Stream.of(metrics, state, samples).filter(Objects::nonNull).forEach(OwnTable::exists);
+    }
 
     /** Makes the store's tables and views usable by their bare names in this session, as far as the SQL names them. */
     public void bringIntoScope(String sql) {
@@ -82,8 +93,12 @@ public final class Store {
         Map<String, TableState> states = new LinkedHashMap<>();
         tables.forEach(table -> states.put(table, new TableState(table)));
         if (state.exists()) {
-            for (Row row : state.rows().where(col("table_name").isin(tables.toArray())).select("table_name", "kind", "name", "sequence", "body").collectAsList()) {
-                Objects.requireNonNull(states.get(row.getString(0))).load(row.getString(1), row.getString(2), row.getString(3), row.getString(4));
+            for (Row row : state.rows()
+                    .where(col("table_name").isin(tables.toArray()))
+                    .select("table_name", "kind", "name", "sequence", "body")
+                    .collectAsList()) {
+                Objects.requireNonNull(states.get(row.getString(0)))
+                        .load(row.getString(1), row.getString(2), row.getString(3), row.getString(4));
             }
         }
         return states;
@@ -92,58 +107,82 @@ public final class Store {
     /** Writes results, then the state that says they were written. */
     public void commit(List<MetricRow> rows, Map<TableState, Sequence> states) {
         metrics.append(rows.stream().map(MetricRow::columns).toList());
-        state.append(states.entrySet().stream().flatMap(entry -> entry.getKey().changes(entry.getValue()).stream()).toList());
+        state.append(states.entrySet().stream()
+                .flatMap(entry -> entry.getKey().changes(entry.getValue()).stream())
+                .toList());
     }
 
     public void addSamples(List<KeySample> keys) {
-        if (samples != null) { samples.append(keys.stream().map(KeySample::columns).toList()); }
+        if (samples != null) {
+            samples.append(keys.stream().map(KeySample::columns).toList());
+        }
     }
 
     public void expireSamples(Collection<String> tables, Instant now) {
         if (samples != null && !tables.isEmpty() && samples.exists()) {
-            execute("DELETE FROM " + samples.sql() + " WHERE " + named(tables) + " AND expires_at <= timestamp_micros(" + Times.micros(now) + ")");
+            execute("DELETE FROM " + samples.sql() + " WHERE " + named(tables) + " AND expires_at <= timestamp_micros("
+                    + Times.micros(now) + ")");
         }
     }
 
     /** The sampled keys that have not been deleted, if samples are kept. */
-    public Optional<Dataset<Row>> samples() { return Optional.ofNullable(samples).filter(OwnTable::exists).map(OwnTable::rows); }
+    public Optional<Dataset<Row>> samples() {
+        return Optional.ofNullable(samples).filter(OwnTable::exists).map(OwnTable::rows);
+    }
 
     /** Replaces the message and details of stored failures with those given. */
     public void amend(List<MetricRow> rows) {
-        if (rows.isEmpty()) { return; }
-        Map<String, Result> byMatch = rows.stream().collect(toMap(Store::matching, MetricRow::result, (first, second) -> first));
+        if (rows.isEmpty()) {
+            return;
+        }
+        Map<String, Result> byMatch =
+                rows.stream().collect(toMap(Store::matching, MetricRow::result, (first, second) -> first));
         Function<Function<Result, String>, String> choice = value -> byMatch.entrySet().stream()
-            .map(entry -> " WHEN " + entry.getKey() + " THEN " + value.apply(entry.getValue())).collect(joining("", "CASE", " END"));
+                .map(entry -> " WHEN " + entry.getKey() + " THEN " + value.apply(entry.getValue()))
+                .collect(joining("", "CASE", " END"));
         execute("UPDATE " + metrics.sql() + " SET message = " + choice.apply(result -> Sql.literal(result.message()))
-            + ", details = from_json(" + choice.apply(result -> Sql.literal(Json.write(result.details()))) + ", 'map<string,string>')"
-            + " WHERE " + named(rows.stream().map(row -> row.result().tableName()).toList()) + " AND (" + String.join(" OR ", byMatch.keySet()) + ")");
+                + ", details = from_json(" + choice.apply(result -> Sql.literal(Json.write(result.details())))
+                + ", 'map<string,string>')"
+                + " WHERE "
+                + named(rows.stream().map(row -> row.result().tableName()).toList()) + " AND ("
+                + String.join(" OR ", byMatch.keySet()) + ")");
     }
 
     private static String matching(MetricRow row) {
         Result result = row.result();
-        return "(run_id = " + Sql.literal(result.runId()) + " AND sequence = " + Sql.literal(row.sequence().text()) + " AND table_name = " + Sql.literal(result.tableName())
-            + " AND check_name = " + Sql.literal(result.checkName()) 
-            + " AND column_name <=> " + (result.columnName() == null ? "NULL" : Sql.literal(result.columnName()))
-            + " AND segment <=> " + (result.segment() == null ? "NULL" : Sql.literal(result.segment()))
-            + " AND unix_date(day) <=> " + (result.day() == null ? "NULL" : result.day().toEpochDay()) + ")";
+        return "(run_id = " + Sql.literal(result.runId()) + " AND sequence = "
+                + Sql.literal(row.sequence().text()) + " AND table_name = " + Sql.literal(result.tableName())
+                + " AND check_name = " + Sql.literal(result.checkName())
+                + " AND column_name <=> " + (result.columnName() == null ? "NULL" : Sql.literal(result.columnName()))
+                + " AND segment <=> " + (result.segment() == null ? "NULL" : Sql.literal(result.segment()))
+                + " AND unix_date(day) <=> "
+                + (result.day() == null ? "NULL" : result.day().toEpochDay()) + ")";
     }
 
     /** Drops superseded state and merges small files, about once a month for a nightly job. No result is deleted. */
     public void tidy(Collection<TableState> loaded) {
-        boolean bulky = loaded.stream().mapToLong(TableState::supersededCharacters).sum() > MOST_SUPERSEDED_CHARACTERS;
-        if (!bulky && loaded.stream().noneMatch(TableState::hasManyVersions)) { return; }
+        boolean bulky =
+                loaded.stream().mapToLong(TableState::supersededCharacters).sum() > MOST_SUPERSEDED_CHARACTERS;
+        if (!bulky && loaded.stream().noneMatch(TableState::hasManyVersions)) {
+            return;
+        }
         String tables = named(loaded.stream().map(TableState::table).toList());
         execute(Templates.fill(Store.class, "drop_superseded.sql", Map.of("state", state.sql(), "tables", tables)));
-        Stream.of(state, metrics, samples).filter(Objects::nonNull).filter(OwnTable::exists).forEach(table -> {
-            execute("OPTIMIZE " + table.sql() + " WHERE " + tables);
-            execute("VACUUM " + table.sql());
-        });
+        Stream.of(state, metrics, samples)
+                .filter(Objects::nonNull)
+                .filter(OwnTable::exists)
+                .forEach(table -> {
+                    execute("OPTIMIZE " + table.sql() + " WHERE " + tables);
+                    execute("VACUUM " + table.sql());
+                });
     }
 
     /** The condition for the rows about these monitored tables. */
-public static String named(Collection<String> tables) {
+    public static String named(Collection<String> tables) {
         return tables.stream().distinct().map(Sql::literal).collect(joining(", ", "table_name IN (", ")"));
     }
 
-    private void execute(String sql) { spark.sql(sql).collectAsList(); }
+    private void execute(String sql) {
+        spark.sql(sql).collectAsList();
+    }
 }

@@ -9,15 +9,23 @@ public final class StoreViews {
     private StoreViews() {}
 
     /** The current results among the rows of {@code metrics}, a table name or a query in brackets. */
-    public static String latest(String metrics) { return over(metrics, ""); }
+    public static String latest(String metrics) {
+        return over(metrics, "");
+    }
 
     /** The current results that alert now. */
     public static String open(String metrics) {
-        return over(metrics, "\n" + Templates.fill(StoreViews.class, "open_failures.sql", Map.of()).stripTrailing());
+        return over(
+                metrics,
+                "\n"
+                        + Templates.fill(StoreViews.class, "open_failures.sql", Map.of())
+                                .stripTrailing());
     }
 
     private static String over(String metrics, String narrowing) {
-        return Templates.fill(StoreViews.class, "metrics_latest.sql", Map.of("metrics", metrics)).strip() + narrowing;
+        return Templates.fill(StoreViews.class, "metrics_latest.sql", Map.of("metrics", metrics))
+                        .strip()
+                + narrowing;
     }
 
     static Map<String, String> all(StoreConfig store) {

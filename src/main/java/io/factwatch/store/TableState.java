@@ -19,7 +19,16 @@ import org.jspecify.annotations.Nullable;
 /** What the store remembers about one monitored table: JSON documents by kind and name. It tracks what changes. */
 public final class TableState {
     /** The kinds of document. Their names are part of the store's format. */
-    public enum Kind { BINDING, HISTORY, PROOF, LEDGER, ACCEPTANCE, INCIDENT, MARK, SAMPLES }
+    public enum Kind {
+        BINDING,
+        HISTORY,
+        PROOF,
+        LEDGER,
+        ACCEPTANCE,
+        INCIDENT,
+        MARK,
+        SAMPLES
+    }
 
     private record Id(String kind, String name) {}
 
@@ -35,9 +44,13 @@ public final class TableState {
     private long supersededCharacters;
     private long newestWallMicros;
 
-    public TableState(String table) { this.table = table; }
+    public TableState(String table) {
+        this.table = table;
+    }
 
-    public String table() { return table; }
+    public String table() {
+        return table;
+    }
 
     void load(String kind, String name, String sequence, @Nullable String body) {
         newestWallMicros = Math.max(newestWallMicros, Sequence.wallMicrosOf(sequence));
@@ -51,20 +64,28 @@ public final class TableState {
     }
 
     /** A time for a new {@link Sequence} that is later than any stored, even if this machine's clock is behind. */
-    public long nextWallMicros() { return Math.max(newestWallMicros + 1, Times.micros(Instant.now())); }
+    public long nextWallMicros() {
+        return Math.max(newestWallMicros + 1, Times.micros(Instant.now()));
+    }
 
     public synchronized <T> Optional<T> get(Kind kind, String name, Class<T> type) {
-        return Optional.ofNullable(documents.get(new Id(Words.lowerCase(kind), name))).map(Document::body).map(body -> Json.read(body, type));
+        return Optional.ofNullable(documents.get(new Id(Words.lowerCase(kind), name)))
+                .map(Document::body)
+                .map(body -> Json.read(body, type));
     }
 
     public synchronized List<String> names(Kind kind) {
         return documents.entrySet().stream()
-            .filter(entry -> entry.getKey().kind.equals(Words.lowerCase(kind)) && entry.getValue().body != null)
-            .map(entry -> entry.getKey().name).sorted().toList();
+                .filter(entry -> entry.getKey().kind.equals(Words.lowerCase(kind)) && entry.getValue().body != null)
+                .map(entry -> entry.getKey().name)
+                .sorted()
+                .toList();
     }
 
     public <T> List<T> all(Kind kind, Class<T> type) {
-        return names(kind).stream().flatMap(name -> get(kind, name, type).stream()).toList();
+        return names(kind).stream()
+                .flatMap(name -> get(kind, name, type).stream())
+                .toList();
     }
 
     /** Sets a document, or removes it if {@code value} is null. */
@@ -72,7 +93,9 @@ public final class TableState {
         Id id = new Id(Words.lowerCase(kind), name);
         String body = value == null ? null : Json.write(value);
         Document old = documents.put(id, new Document("", body));
-        if (!Objects.equals(body, old == null ? null : old.body)) { changed.add(id); }
+        if (!Objects.equals(body, old == null ? null : old.body)) {
+            changed.add(id);
+        }
     }
 
     /** Removes the documents of a kind, but for the named ones. */
@@ -83,14 +106,19 @@ public final class TableState {
     synchronized List<Map<String, @Nullable Object>> changes(Sequence sequence) {
         List<Map<String, @Nullable Object>> rows = new ArrayList<>();
         for (Id id : changed) {
-            Map<String, @Nullable Object> row = new HashMap<>(Map.of("table_name", table, "kind", id.kind, "name", id.name, "sequence", sequence.text()));
+            Map<String, @Nullable Object> row = new HashMap<>(
+                    Map.of("table_name", table, "kind", id.kind, "name", id.name, "sequence", sequence.text()));
             row.put("body", Objects.requireNonNull(documents.get(id)).body);
             rows.add(row);
         }
         return rows;
     }
 
-    boolean hasManyVersions() { return superseded.size() >= MOST_VERSIONS; }
+    boolean hasManyVersions() {
+        return superseded.size() >= MOST_VERSIONS;
+    }
 
-    long supersededCharacters() { return supersededCharacters; }
+    long supersededCharacters() {
+        return supersededCharacters;
+    }
 }

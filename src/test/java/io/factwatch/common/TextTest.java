@@ -1,5 +1,8 @@
 package io.factwatch.common;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.factwatch.testing.Lab;
 import java.io.IOException;
 import java.util.List;
@@ -11,43 +14,62 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class TextTest {
     @Test
     void anyTextSurvivesAsALiteral() {
         Random random = new Random(1);
-        String[] pieces = {"'", "\"", "\\", "${a}", "{{b}}", ";", "--", "/*", "\n", "`", "%", "_", "é", "😀", "\\u0041", ":day", " "};
-        List<String> texts = Stream.generate(() -> random.ints(6, 0, pieces.length).mapToObj(index -> pieces[index]).collect(joining())).limit(200).toList();
+        String[] pieces = {
+            "'", "\"", "\\", "${a}", "{{b}}", ";", "--", "/*", "\n", "`", "%", "_", "é", "😀", "\\u0041", ":day", " "
+        };
+        List<String> texts = Stream.generate(() -> random.ints(6, 0, pieces.length)
+                        .mapToObj(index -> pieces[index])
+                        .collect(joining()))
+                .limit(200)
+                .toList();
         String query = texts.stream().map(Sql::literal).collect(joining(", ", "SELECT array(", ")"));
         assertThat(Sql.statements(query)).hasSize(1);
         assertThat(query).doesNotContain("${", "{{");
-        assertThat(Lab.spark().sql(query).collectAsList().get(0).<String>getList(0)).isEqualTo(texts);
+        assertThat(Lab.spark().sql(query).collectAsList().get(0).<String>getList(0))
+                .isEqualTo(texts);
     }
 
     @Property(seed = "2")
-    void quotedNamesComeBackWhole(@ForAll @net.jqwik.api.constraints.NotEmpty String first, @ForAll @net.jqwik.api.constraints.NotEmpty String second) {
+    void quotedNamesComeBackWhole(
+            @ForAll @net.jqwik.api.constraints.NotEmpty String first,
+            @ForAll @net.jqwik.api.constraints.NotEmpty String second) {
         assertThat(Sql.nameParts(Sql.identifier(List.of(first, second)))).containsExactly(first, second);
     }
 
     @Test
     void statementsPartOnlyAtSemicolonsOutsideQuotesAndComments() {
-        assertThat(Sql.statements("SELECT ';' -- a;b\n; /* ; */ ; SELECT `;`;")).containsExactly("SELECT ';' -- a;b", "SELECT `;`");
+        assertThat(Sql.statements("SELECT ';' -- a;b\n; /* ; */ ; SELECT `;`;"))
+                .containsExactly("SELECT ';' -- a;b", "SELECT `;`");
     }
 
     @Test
     void parametersAreBoundOnlyInCode() {
-        assertThat(Sql.bind("SELECT ':day', x::day, :day -- :day", Map.of("day", "D"))).isEqualTo("SELECT ':day', x::day, D -- :day");
+        assertThat(Sql.bind("SELECT ':day', x::day, :day -- :day", Map.of("day", "D")))
+                .isEqualTo("SELECT ':day', x::day, D -- :day");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"s3a://key:hunter2@bucket/t", "jdbc:x://h?user=a&password=hunter2&ssl=1", "https://a.blob/t?sv=1&sig=hunter2"})
+    @ValueSource(
+            strings = {
+                "s3a://key:hunter2@bucket/t",
+                "jdbc:x://h?user=a&password=hunter2&ssl=1",
+                "https://a.blob/t?sv=1&sig=hunter2"
+            })
     void credentialsAreHidden(String address) {
-        assertThat(Errors.describe(new IOException("cannot reach " + address))).startsWith("cannot reach").doesNotContain("hunter2");
+        assertThat(Errors.describe(new IOException("cannot reach " + address)))
+                .startsWith("cannot reach")
+                .doesNotContain("hunter2");
         assertThat(new Location(address).identity()).doesNotContain("hunter2");
     }
 
     @Test
-    void aPartIsNeverRoundedToNoneOrAll() { assertThat(Stream.of(0.99999, 0.0000012, 0.084, 1.0).map(Words::percent)).containsExactly("99.9%", "0.00012%", "8.4%", "100%"); }
+    void aPartIsNeverRoundedToNoneOrAll() {
+        assertThat(Stream.of(0.99999, 0.0000012, 0.084, 1.0).map(Words::percent))
+                .containsExactly("99.9%", "0.00012%", "8.4%", "100%");
+    }
 }

@@ -1,5 +1,8 @@
 package io.factwatch.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.factwatch.check.ConfiguredCheck;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.UsageException;
@@ -14,11 +17,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ConfigTest {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private List<String> problems(String body) {
         try {
@@ -29,13 +31,20 @@ class ConfigTest {
         }
     }
 
-    private List<String> checks(String table) { return new Lab(folder).config("tables.t { table = a.b, " + table + " }").table("t").checks().stream().map(ConfiguredCheck::name).toList(); }
+    private List<String> checks(String table) {
+        return new Lab(folder)
+                .config("tables.t { table = a.b, " + table + " }").table("t").checks().stream()
+                        .map(ConfiguredCheck::name)
+                        .toList();
+    }
 
     @Test
     void aTableGetsTheChecksThatItsSettingsAllow() {
         assertThat(checks("")).containsExactly("freshness", "schema");
-        assertThat(checks("day = d, grain = [id]")).containsExactly("grain", "grain-nulls", "volume", "undated-rows", "null-share", "freshness", "schema");
-        assertThat(checks("grain = id, checks { grain = off, schema = off }")).containsExactly("duplicate-rate", "grain-nulls", "freshness");
+        assertThat(checks("day = d, grain = [id]"))
+                .containsExactly("grain", "grain-nulls", "volume", "undated-rows", "null-share", "freshness", "schema");
+        assertThat(checks("grain = id, checks { grain = off, schema = off }"))
+                .containsExactly("duplicate-rate", "grain-nulls", "freshness");
     }
 
     @Test
@@ -52,8 +61,12 @@ class ConfigTest {
               }
             }""");
         assertThat(problems).hasSize(4);
-        assertThat(problems.get(0)).startsWith("config:6: tables.t.time-zone = Europe/Berln").endsWith("Did you mean Europe/Berlin?");
-        assertThat(problems.get(1)).startsWith("config:7: tables.t.grian = [id]: unknown key").endsWith("Did you mean grain?");
+        assertThat(problems.get(0))
+                .startsWith("config:6: tables.t.time-zone = Europe/Berln")
+                .endsWith("Did you mean Europe/Berlin?");
+        assertThat(problems.get(1))
+                .startsWith("config:7: tables.t.grian = [id]: unknown key")
+                .endsWith("Did you mean grain?");
         assertThat(problems.get(2)).startsWith("config:9:").endsWith("Did you mean same-weekday?");
         assertThat(problems.get(3)).startsWith("config:10:").contains("0.2% or 20%");
     }
@@ -77,34 +90,56 @@ class ConfigTest {
         notify = ["${x}"]                                                                | an email address
         """)
     void aMistakeIsNamed(String settings, String expected) {
-        assertThat(problems("tables.t { table = a.b, day = d, " + settings + " }")).singleElement().asString().contains(expected);
+        assertThat(problems("tables.t { table = a.b, day = d, " + settings + " }"))
+                .singleElement()
+                .asString()
+                .contains(expected);
     }
 
     @Test
-    void theStoreCannotLieInAMonitoredTable() { assertThat(problems("tables.t { table = ./store/metrics }")).singleElement().asString().contains("would write into this table"); }
+    void theStoreCannotLieInAMonitoredTable() {
+        assertThat(problems("tables.t { table = ./store/metrics }"))
+                .singleElement()
+                .asString()
+                .contains("would write into this table");
+    }
 
     @Test
     void aFileFromWindowsReadsLikeACleanOne() throws IOException {
-        Path file = Files.writeString(folder.resolve("f.conf"), "\uFEFFfactwatch {\r\n store = ../out\r\n tables.t { table = ./t }\r\n}\r\n");
-        assertThat(Watchlist.read(ConfigFile.at(file)).store().location().value()).isEqualTo(folder.resolveSibling("out").toString());
+        Path file = Files.writeString(
+                folder.resolve("f.conf"), "\uFEFFfactwatch {\r\n store = ../out\r\n tables.t { table = ./t }\r\n}\r\n");
+        assertThat(Watchlist.read(ConfigFile.at(file)).store().location().value())
+                .isEqualTo(folder.resolveSibling("out").toString());
     }
 
     @Test
     void aFileThatIsTooLargeOrNotUtf8IsRefused() throws IOException {
         Path large = Files.writeString(folder.resolve("large.conf"), "#".repeat(3 << 20));
         Path wide = Files.writeString(folder.resolve("wide.conf"), "factwatch {}", StandardCharsets.UTF_16);
-        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(large))).isInstanceOf(UsageException.class).hasMessageContaining("2 MiB");
-        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(wide))).isInstanceOf(UsageException.class).hasMessageContaining("UTF-8");
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(large)))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("2 MiB");
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(wide)))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("UTF-8");
     }
 
     @Test
     void pathsInARemoteConfigStartFromItsAddress() {
-        Map<String, String> files = Map.of("s3://b/conf/f.conf", "factwatch { store = ../store, tables.t { table = a.b, checks.q { type = sql, file = q.sql } } }", "s3://b/conf/q.sql", "SELECT 7");
-        Watchlist read = Watchlist.read(ConfigFile.remote("s3://b/conf/f.conf", name -> files.get(name).getBytes(StandardCharsets.UTF_8)));
+        Map<String, String> files = Map.of(
+                "s3://b/conf/f.conf",
+                "factwatch { store = ../store, tables.t { table = a.b, checks.q { type = sql, file = q.sql } } }",
+                "s3://b/conf/q.sql",
+                "SELECT 7");
+        Watchlist read = Watchlist.read(
+                ConfigFile.remote("s3://b/conf/f.conf", name -> files.get(name).getBytes(StandardCharsets.UTF_8)));
         assertThat(read.store().location().value()).isEqualTo("s3://b/store");
         assertThat(read.table("t").check("q").check().plainSql()).contains("SELECT 7");
     }
 
     @Test
-    void theExampleIsValid() { assertThat(Watchlist.read(ConfigFile.at(Path.of("conf/example.conf"))).tables()).isNotEmpty(); }
+    void theExampleIsValid() {
+        assertThat(Watchlist.read(ConfigFile.at(Path.of("conf/example.conf"))).tables())
+                .isNotEmpty();
+    }
 }

@@ -1,5 +1,8 @@
 package io.factwatch.demo;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Json;
@@ -26,8 +29,6 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The demo's nights, and everything that analysts run on its store. */
 class DemoTest {
@@ -42,14 +43,26 @@ class DemoTest {
         config = Watchlist.read(ConfigFile.at(demo.config()));
     }
 
-    private static String messages(int night) { return nights.get(night).failures().stream().map(Result::message).collect(joining("\n")); }
+    private static String messages(int night) {
+        return nights.get(night).failures().stream().map(Result::message).collect(joining("\n"));
+    }
 
     @Test
     void eachIncidentIsCaughtAndOtherNightsAreQuiet() {
         assertThat(nights).allMatch(night -> night.errors().isEmpty());
-        assertThat(nights.stream().map(night -> night.failures().stream().map(result -> result.tableName() + "." + result.checkName()).distinct().collect(joining(" ")))).containsExactly(
-            "", "", "raw_orders.volume orders.volume orders.revenue", "raw_orders.duplicate-rate orders.null-share orders.revenue",
-            "raw_orders.volume rates.freshness", "", "orders.grain rates.schema stores.scd2");
+        assertThat(nights.stream()
+                        .map(night -> night.failures().stream()
+                                .map(result -> result.tableName() + "." + result.checkName())
+                                .distinct()
+                                .collect(joining(" "))))
+                .containsExactly(
+                        "",
+                        "",
+                        "raw_orders.volume orders.volume orders.revenue",
+                        "raw_orders.duplicate-rate orders.null-share orders.revenue",
+                        "raw_orders.volume rates.freshness",
+                        "",
+                        "orders.grain rates.schema stores.scd2");
     }
 
     @Test
@@ -70,24 +83,47 @@ class DemoTest {
             String source = Files.readString(notebook.toPath());
             assertThat(source).startsWith("-- Databricks notebook source\n");
             // Widgets and the choice of a schema exist only on Databricks.
-            Sql.statements(source).stream().filter(cell -> !Sql.code(cell).strip().matches("(?s)(CREATE WIDGET|USE IDENTIFIER).*")).forEach(cells::add);
+            Sql.statements(source).stream()
+                    .filter(cell -> !Sql.code(cell).strip().matches("(?s)(CREATE WIDGET|USE IDENTIFIER).*"))
+                    .forEach(cells::add);
         }
-        assertThat(cells).hasSizeGreaterThan(5).allSatisfy(cell -> assertThat(spark.sql(cell, widgets).collectAsList()).as(cell).isNotEmpty());
+        assertThat(cells)
+                .hasSizeGreaterThan(5)
+                .allSatisfy(cell -> assertThat(spark.sql(cell, widgets).collectAsList())
+                        .as(cell)
+                        .isNotEmpty());
     }
 
     @Test
     void theDashboardsWidgetsNameColumnsThatItsQueriesReturn() {
-        JsonNode dashboard = Json.read(new GeneratedFiles(config).contents().get("resources/factwatch.lvdash.json"), JsonNode.class);
+        JsonNode dashboard =
+                Json.read(new GeneratedFiles(config).contents().get("resources/factwatch.lvdash.json"), JsonNode.class);
         Map<String, Dataset<Row>> datasets = new HashMap<>();
-        dashboard.path("datasets").forEach(dataset -> datasets.put(dataset.path("name").asText(),
-            Lab.spark().sql(StreamSupport.stream(dataset.path("queryLines").spliterator(), false).map(JsonNode::asText).collect(joining()))));
-        assertThat(dashboard.findValues("query")).hasSize(4).allSatisfy(query -> assertThat(datasets.get(query.path("datasetName").asText())
-            .selectExpr(query.findValuesAsText("expression").toArray(String[]::new)).collectAsList()).isNotEmpty());
+        dashboard
+                .path("datasets")
+                .forEach(dataset -> datasets.put(
+                        dataset.path("name").asText(),
+                        Lab.spark()
+                                .sql(StreamSupport.stream(
+                                                dataset.path("queryLines").spliterator(), false)
+                                        .map(JsonNode::asText)
+                                        .collect(joining()))));
+        assertThat(dashboard.findValues("query"))
+                .hasSize(4)
+                .allSatisfy(query -> assertThat(datasets.get(
+                                        query.path("datasetName").asText())
+                                .selectExpr(query.findValuesAsText("expression").toArray(String[]::new))
+                                .collectAsList())
+                        .isNotEmpty());
     }
 
     @Test
     void theReportLeadsWithWhatBlocksAndHoldsKeysOnlyOnRequest() {
-        assertThat(demo.report()).containsSubsequence("Needs attention", "duplicated keys", "rate changed from", "Incidents").doesNotContain("Samples of duplicated keys");
-        assertThat(Report.ofStore(Lab.spark(), config, nights.get(6).results().get(0).runAt(), true)).contains("Samples of duplicated keys", "order_id&quot;:");
+        assertThat(demo.report())
+                .containsSubsequence("Needs attention", "duplicated keys", "rate changed from", "Incidents")
+                .doesNotContain("Samples of duplicated keys");
+        assertThat(Report.ofStore(
+                        Lab.spark(), config, nights.get(6).results().get(0).runAt(), true))
+                .contains("Samples of duplicated keys", "order_id&quot;:");
     }
 }

@@ -1,5 +1,8 @@
 package io.factwatch.generate;
 
+import static io.factwatch.testing.Lab.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.factwatch.common.Json;
 import io.factwatch.job.RunOptions;
 import io.factwatch.testing.Lab;
@@ -11,9 +14,6 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.factwatch.testing.Lab.rows;
 
 /** Runs the generated SQL on a real store, kept in a schema. */
 class AlertsTest {
@@ -23,7 +23,8 @@ class AlertsTest {
     void alertsCountWhatIsOpenOrOverdue(@TempDir Path folder) {
         Lab lab = new Lab(folder);
         lab.appendAll("good", rows(0, 0, "5"), "bad", rows(0, 0, "5") + " UNION ALL VALUES (1, NULL), (NULL, NULL)");
-        String config = "store = alert_store\ndefaults { runbook = r, diagnose = off, owner = " + Json.write(OWNER) + " }\n" + """
+        String config = "store = alert_store\ndefaults { runbook = r, diagnose = off, owner = " + Json.write(OWNER)
+                + " }\n" + """
             tables.healthy { table = ./good, grain = id }
             tables.never { table = ./good }
             tables.late { table = ./good }
@@ -34,21 +35,44 @@ class AlertsTest {
               noted { type = row-count, max = 1, severity = info }
               theirs { type = sql, query = "SELECT * FROM :table WHERE d IS NULL", owner = "them@example.com" } } }
             """;
-        lab.at(Instant.now().minus(Duration.ofHours(27)), config).run(RunOptions.all().withTables("late"));
+        lab.at(Instant.now().minus(Duration.ofHours(27)), config)
+                .run(RunOptions.all().withTables("late"));
         lab.at(Instant.now(), config).run(RunOptions.all().withTables("healthy", "unscanned", "erring", "failing"));
 
         List<AlertState> states = AlertState.evaluate(Lab.spark(), lab.config(config));
-        assertThat(states).hasSize(13).filteredOn(state -> state.violations() > 0).extracting(state -> state.alert() + " " + state.violations())
-            .containsExactly("never 1", "late 1", "unscanned 1", "erring 1", "failing 2", "failing.warn 2", "failing.theirs 1");
-        assertThat(states).filteredOn(state -> state.alert().equals("failing")).singleElement().satisfies(state -> {
-            assertThat(state.messages()).contains("1 duplicated key", "1 row with a null in the key");
-            assertThat(state.owner()).isEqualTo(OWNER);
-        });
+        assertThat(states)
+                .hasSize(13)
+                .filteredOn(state -> state.violations() > 0)
+                .extracting(state -> state.alert() + " " + state.violations())
+                .containsExactly(
+                        "never 1",
+                        "late 1",
+                        "unscanned 1",
+                        "erring 1",
+                        "failing 2",
+                        "failing.warn 2",
+                        "failing.theirs 1");
+        assertThat(states)
+                .filteredOn(state -> state.alert().equals("failing"))
+                .singleElement()
+                .satisfies(state -> {
+                    assertThat(state.messages()).contains("1 duplicated key", "1 row with a null in the key");
+                    assertThat(state.owner()).isEqualTo(OWNER);
+                });
         assertThat(lab.lines("SELECT count(*) FROM alert_store.open_failures")).containsExactly("6");
 
         Map<String, String> files = new GeneratedFiles(lab.config(config)).contents();
-        assertThat(Stream.of("healthy", "healthy.grain.table", "failing", "failing.grain.table", "failing.grain-nulls.table", "failing.theirs.table")
-            .map(name -> Lab.spark().sql(files.get("checks/" + name + ".sql")).count())).containsExactly(0L, 0L, 2L, 1L, 1L, 2L);
+        assertThat(Stream.of(
+                                "healthy",
+                                "healthy.grain.table",
+                                "failing",
+                                "failing.grain.table",
+                                "failing.grain-nulls.table",
+                                "failing.theirs.table")
+                        .map(name -> Lab.spark()
+                                .sql(files.get("checks/" + name + ".sql"))
+                                .count()))
+                .containsExactly(0L, 0L, 2L, 1L, 1L, 2L);
         assertThat(files.get("resources/factwatch_alerts.yml")).doesNotContain("${secrets", "{{y}}");
     }
 }

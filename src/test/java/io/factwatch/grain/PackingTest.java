@@ -1,5 +1,9 @@
 package io.factwatch.grain;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.factwatch.common.Json;
 import io.factwatch.common.ValueKind;
 import java.nio.charset.StandardCharsets;
@@ -22,9 +26,6 @@ import net.jqwik.api.Property;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Test;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toSet;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The packed forms, without Spark: a list sorted by bucket stands in for the shuffle. */
 class PackingTest {
@@ -35,34 +36,51 @@ class PackingTest {
         return blocks.iterator();
     }
 
-    private static <T> List<List<T>> halves(List<T> all) { return List.of(all.subList(0, all.size() / 2), all.subList(all.size() / 2, all.size())); }
+    private static <T> List<List<T>> halves(List<T> all) {
+        return List.of(all.subList(0, all.size() / 2), all.subList(all.size() / 2, all.size()));
+    }
 
     @Property(seed = "4", tries = 40)
     void everyRepeatedFingerprintIsNominated(@ForAll long seed) {
         Random random = new Random(seed);
-        List<Long> all = new ArrayList<>(random.longs(1 + random.nextInt(40_000)).boxed().toList());
-        random.ints(random.nextInt(12), 0, all.size()).forEach(index -> all.addAll(Collections.nCopies(1 + index % 3, all.get(index))));
+        List<Long> all =
+                new ArrayList<>(random.longs(1 + random.nextInt(40_000)).boxed().toList());
+        random.ints(random.nextInt(12), 0, all.size())
+                .forEach(index -> all.addAll(Collections.nCopies(1 + index % 3, all.get(index))));
         all.addAll(Collections.nCopies(random.nextInt(3), 0L));
         Collections.shuffle(all, random);
         Layout layout = Layout.forRows(1L << random.nextInt(28));
-        Iterator<byte[]> blocks = shuffled(halves(all).stream().map(half -> new FingerprintPacker(layout, FingerprintFilter.everything()).call(half.iterator())).toList());
-        FingerprintProbe.Candidates found = FingerprintProbe.Candidates.read(List.of(new FingerprintProbe(13).call(blocks).next()));
+        Iterator<byte[]> blocks = shuffled(halves(all).stream()
+                .map(half -> new FingerprintPacker(layout, FingerprintFilter.everything()).call(half.iterator()))
+                .toList());
+        FingerprintProbe.Candidates found = FingerprintProbe.Candidates.read(
+                List.of(new FingerprintProbe(13).call(blocks).next()));
         Set<Long> seen = new HashSet<>();
         assertThat(found.complete()).isTrue();
         assertThat(found.rows()).isEqualTo(all.size());
-        assertThat(found.fingerprints()).containsExactlyInAnyOrderElementsOf(all.stream().filter(each -> !seen.add(each)).collect(toSet()));
+        assertThat(found.fingerprints())
+                .containsExactlyInAnyOrderElementsOf(
+                        all.stream().filter(each -> !seen.add(each)).collect(toSet()));
     }
 
     @Test
     void tooManyCandidatesAreNeverReportedAsNone() {
         List<Long> apart = new Random(1).longs(5_000).boxed().toList();
-        List<Long> adjacent = apart.stream().flatMap(each -> Stream.of(each, each)).toList();
+        List<Long> adjacent =
+                apart.stream().flatMap(each -> Stream.of(each, each)).toList();
         FingerprintPacker packer = new FingerprintPacker(Layout.forRows(10), FingerprintFilter.everything());
-        BiFunction<Integer, List<List<Long>>, Boolean> complete = (most, tasks) -> FingerprintProbe.Candidates.read(List.of(
-            new FingerprintProbe(most).call(shuffled(tasks.stream().map(task -> packer.call(task.iterator())).toList())).next())).complete();
+        BiFunction<Integer, List<List<Long>>, Boolean> complete =
+                (most, tasks) -> FingerprintProbe.Candidates.read(List.of(new FingerprintProbe(most)
+                                .call(shuffled(tasks.stream()
+                                        .map(task -> packer.call(task.iterator()))
+                                        .toList()))
+                                .next()))
+                        .complete();
         assertThat(complete.apply(5_000, List.of(apart, apart))).isTrue();
         assertThat(complete.apply(4_999, List.of(apart, apart))).isFalse();
-        assertThat(complete.apply(9_999, List.of(adjacent))).as("a task that gave up early").isFalse();
+        assertThat(complete.apply(9_999, List.of(adjacent)))
+                .as("a task that gave up early")
+                .isFalse();
     }
 
     @Property(seed = "5", tries = 40)
@@ -70,25 +88,57 @@ class PackingTest {
         Random random = new Random(seed);
         int range = 1 + random.nextInt(9_000);
         int fingerprints = 50 + random.nextInt(20_000);
-        List<List<Object>> keys = Stream.generate(() -> Arrays.<Object>asList(random.nextInt(20) == 0 ? null : (long) random.nextInt(range), random.nextBoolean() ? null : "x".repeat(40 * random.nextInt(2))))
-            .limit(random.nextInt(12_000)).toList();
-        List<Row> rows = keys.stream().map(key -> RowFactory.create(Math.floorMod(key.hashCode(), fingerprints) * 0x9E3779B97F4A7C15L, key.get(0),
-            key.get(1) == null ? null : ((String) key.get(1)).getBytes(StandardCharsets.UTF_8))).toList();
+        List<List<Object>> keys = Stream.generate(() -> Arrays.<Object>asList(
+                        random.nextInt(20) == 0 ? null : (long) random.nextInt(range),
+                        random.nextBoolean() ? null : "x".repeat(40 * random.nextInt(2))))
+                .limit(random.nextInt(12_000))
+                .toList();
+        List<Row> rows = keys.stream()
+                .map(key -> RowFactory.create(
+                        Math.floorMod(key.hashCode(), fingerprints) * 0x9E3779B97F4A7C15L,
+                        key.get(0),
+                        key.get(1) == null ? null : ((String) key.get(1)).getBytes(StandardCharsets.UTF_8)))
+                .toList();
         List<ValueKind> kinds = List.of(ValueKind.INTEGER, ValueKind.STRING);
-        KeyPacker packer = new KeyPacker(Layout.forRows(1L << random.nextInt(22)), FingerprintFilter.everything(), kinds);
-        Duplicates found = Json.read(new KeyTally(kinds, 500, 4).call(shuffled(halves(rows).stream().map(half -> packer.call(half.iterator())).toList())).next(), Duplicates.class);
+        KeyPacker packer =
+                new KeyPacker(Layout.forRows(1L << random.nextInt(22)), FingerprintFilter.everything(), kinds);
+        Duplicates found = Json.read(
+                new KeyTally(kinds, 500, 4)
+                        .call(shuffled(halves(rows).stream()
+                                .map(half -> packer.call(half.iterator()))
+                                .toList()))
+                        .next(),
+                Duplicates.class);
 
-        Map<List<String>, Long> copies = keys.stream().collect(groupingBy(key -> key.stream().map(part -> Objects.toString(part, null)).toList(), Collectors.counting()));
-        List<Long> repeated = copies.values().stream().filter(count -> count > 1).sorted(Comparator.reverseOrder()).toList();
-        assertThat(List.of(found.rows(), found.keys(), found.surplus())).containsExactly((long) keys.size(), (long) repeated.size(), (long) keys.size() - copies.size());
-        assertThat(found.samples()).allSatisfy(sample -> assertThat(copies).containsEntry(sample.values(), sample.copies()))
-            .extracting(Duplicates.Sample::copies).containsExactlyInAnyOrderElementsOf(repeated.stream().limit(4).toList());
-        assertThat(found.copies() == null ? -1 : found.copies().values().stream().mapToLong(count -> count).sum()).isEqualTo(repeated.size() > 500 ? -1 : found.keys() + found.surplus());
+        Map<List<String>, Long> copies = keys.stream()
+                .collect(groupingBy(
+                        key -> key.stream()
+                                .map(part -> Objects.toString(part, null))
+                                .toList(),
+                        Collectors.counting()));
+        List<Long> repeated = copies.values().stream()
+                .filter(count -> count > 1)
+                .sorted(Comparator.reverseOrder())
+                .toList();
+        assertThat(List.of(found.rows(), found.keys(), found.surplus()))
+                .containsExactly((long) keys.size(), (long) repeated.size(), (long) keys.size() - copies.size());
+        assertThat(found.samples())
+                .allSatisfy(sample -> assertThat(copies).containsEntry(sample.values(), sample.copies()))
+                .extracting(Duplicates.Sample::copies)
+                .containsExactlyInAnyOrderElementsOf(repeated.stream().limit(4).toList());
+        assertThat(
+                        found.copies() == null
+                                ? -1
+                                : found.copies().values().stream()
+                                        .mapToLong(count -> count)
+                                        .sum())
+                .isEqualTo(repeated.size() > 500 ? -1 : found.keys() + found.surplus());
     }
 
     @Test
     void bucketsGrowWithTheTable() {
-        assertThat(Stream.of(0L, 60_000_000L, 10_000_000_000L, 1_000_000_000_000L).map(Layout::forRows))
-            .containsExactly(new Layout(0, 1), new Layout(10, 15), new Layout(16, 2_500), new Layout(16, 65_536));
+        assertThat(Stream.of(0L, 60_000_000L, 10_000_000_000L, 1_000_000_000_000L)
+                        .map(Layout::forRows))
+                .containsExactly(new Layout(0, 1), new Layout(10, 15), new Layout(16, 2_500), new Layout(16, 65_536));
     }
 }

@@ -1,5 +1,12 @@
 package io.factwatch.job;
 
+import static io.factwatch.testing.Lab.result;
+import static io.factwatch.testing.Lab.results;
+import static io.factwatch.testing.Lab.rows;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
+
 import io.factwatch.check.Status;
 import io.factwatch.config.InvalidConfigException;
 import io.factwatch.store.Result;
@@ -11,13 +18,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-
-import static io.factwatch.testing.Lab.result;
-import static io.factwatch.testing.Lab.results;
-import static io.factwatch.testing.Lab.rows;
 
 /** Inputs that other tools get wrong, all judged in one run. Day 35 is the sixth Monday. */
 class CasesTest {
@@ -53,16 +53,30 @@ class CasesTest {
     @BeforeAll
     static void judge(@TempDir Path folder) {
         lab = new Lab(folder);
-        lab.sql("CREATE TABLE @names USING delta TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS SELECT d AS day, id AS fingerprint, 1 AS `a.b`, CAST(NULL AS INT) AS ISDELETED,"
-            + " id AS value, 1 AS `x y``z`, 1 AS copies, 's' AS segment, struct(IF(id % 2 = 0, 1, NULL) AS inner) AS nested, 'hunter2' AS secret FROM (" + rows(35, 35, "2414") + ")");
+        lab.sql(
+                "CREATE TABLE @names USING delta TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS SELECT d AS day, id AS fingerprint, 1 AS `a.b`, CAST(NULL AS INT) AS ISDELETED,"
+                        + " id AS value, 1 AS `x y``z`, 1 AS copies, 's' AS segment, struct(IF(id % 2 = 0, 1, NULL) AS inner) AS nested, 'hunter2' AS secret FROM ("
+                        + rows(35, 35, "2414") + ")");
         lab.appendAll(
-            "keys", "VALUES (1, 'a', NULL), (1, 'b', NULL), (2, '1', NULL), (2, '1', NULL), (3, NULL, '1'), (3, '', '1'), (3, 'ab', 'c'), (3, 'a', 'bc'), (3, NULL, 'a'), (3, 'a', NULL),"
-                + " (4, 'a', ''), (4, 'a', ''), (4, 'b', ''), (4, 'b', ''), (4, 'b', '') AS t(c, a, b)",
-            "empty", "SELECT current_timestamp() AS at LIMIT 0",
-            "weeks", String.join(" UNION ALL ", rows(0, 35, "CASE n WHEN 21 THEN 101 WHEN 28 THEN 99 WHEN 35 THEN 125 ELSE 100 END", "'rise' AS s"),
-                rows(0, 35, "CASE n WHEN 7 THEN 20 WHEN 21 THEN 180 WHEN 35 THEN 0 ELSE 100 END", "'wide'"), rows(0, 35, "IF(n = 35, 1001, 1000)", "'steady'"),
-                rows(0, 35, "IF(n = 35, 500, 1000)", "'halved'"), rows(27, 35, "100", "'young'")),
-            "strays", rows(0, 35, "100") + " UNION ALL VALUES (1, DATE'0001-01-01'), (2, DATE'9999-12-31'), (3, NULL)");
+                "keys",
+                "VALUES (1, 'a', NULL), (1, 'b', NULL), (2, '1', NULL), (2, '1', NULL), (3, NULL, '1'), (3, '', '1'), (3, 'ab', 'c'), (3, 'a', 'bc'), (3, NULL, 'a'), (3, 'a', NULL),"
+                        + " (4, 'a', ''), (4, 'a', ''), (4, 'b', ''), (4, 'b', ''), (4, 'b', '') AS t(c, a, b)",
+                "empty",
+                "SELECT current_timestamp() AS at LIMIT 0",
+                "weeks",
+                String.join(
+                        " UNION ALL ",
+                        rows(
+                                0,
+                                35,
+                                "CASE n WHEN 21 THEN 101 WHEN 28 THEN 99 WHEN 35 THEN 125 ELSE 100 END",
+                                "'rise' AS s"),
+                        rows(0, 35, "CASE n WHEN 7 THEN 20 WHEN 21 THEN 180 WHEN 35 THEN 0 ELSE 100 END", "'wide'"),
+                        rows(0, 35, "IF(n = 35, 1001, 1000)", "'steady'"),
+                        rows(0, 35, "IF(n = 35, 500, 1000)", "'halved'"),
+                        rows(27, 35, "100", "'young'")),
+                "strays",
+                rows(0, 35, "100") + " UNION ALL VALUES (1, DATE'0001-01-01'), (2, DATE'9999-12-31'), (3, NULL)");
         run = lab.run(35, CONFIG);
     }
 
@@ -99,15 +113,18 @@ class CasesTest {
 
     @Test
     void anyLegalColumnNameWorks() {
-        assertThat(results(run, "names", "odd")).extracting(Result::columnName, Result::observed)
-            .containsExactly(tuple("value", 0.0), tuple("x y`z", 0.0), tuple("copies", 0.0), tuple("nested.inner", 0.5));
+        assertThat(results(run, "names", "odd"))
+                .extracting(Result::columnName, Result::observed)
+                .containsExactly(
+                        tuple("value", 0.0), tuple("x y`z", 0.0), tuple("copies", 0.0), tuple("nested.inner", 0.5));
     }
 
     @Test
     void errorsNameTheirCauseButNoRowValue() {
         assertThat(result(run, "names", "unknown").message()).endsWith("no column valeu. Did you mean value?");
         assertThat(result(run, "missing", "grain").message()).contains("missing");
-        assertThat(lab.lines("SELECT message, details FROM @store/metrics")).noneMatch(line -> line.contains("hunter2"));
+        assertThat(lab.lines("SELECT message, details FROM @store/metrics"))
+                .noneMatch(line -> line.contains("hunter2"));
     }
 
     @Test
@@ -118,25 +135,40 @@ class CasesTest {
 
     @Test
     void whatARunReturnsIsWhatItStored() {
-        assertThat(lab.lines("SELECT message FROM @store/metrics WHERE details.history IS NULL")).containsExactlyInAnyOrderElementsOf(run.results().stream().map(Result::message).toList());
+        assertThat(lab.lines("SELECT message FROM @store/metrics WHERE details.history IS NULL"))
+                .containsExactlyInAnyOrderElementsOf(
+                        run.results().stream().map(Result::message).toList());
         assertThat(lab.open()).hasSize(run.failures().size() + run.errors().size());
-        assertThat(run.results()).filteredOn(result -> result.status() != Status.ERROR).allSatisfy(result -> assertThat(result.details()).containsKey("read"));
+        assertThat(run.results())
+                .filteredOn(result -> result.status() != Status.ERROR)
+                .allSatisfy(result -> assertThat(result.details()).containsKey("read"));
     }
 
     @Test
     void everyColumnOfTheMetricsTableHasAComment() {
-        assertThat(Lab.spark().sql(lab.expand("TABLE @store/metrics")).schema().fields()).allMatch(field -> field.getComment().isDefined())
-            .extracting(StructField::name).startsWith(run.results().get(0).columns().keySet().toArray(String[]::new));
+        assertThat(Lab.spark().sql(lab.expand("TABLE @store/metrics")).schema().fields())
+                .allMatch(field -> field.getComment().isDefined())
+                .extracting(StructField::name)
+                .startsWith(run.results().get(0).columns().keySet().toArray(String[]::new));
     }
 
     @Test
     void keyValuesGoOnlyToTheirOwnTable() {
-        assertThat(lab.lines("SELECT check_name, key.a, key.b, copies FROM @store/duplicate_keys")).containsExactly("twice 1 null 2");
+        assertThat(lab.lines("SELECT check_name, key.a, key.b, copies FROM @store/duplicate_keys"))
+                .containsExactly("twice 1 null 2");
     }
 
     @Test
     void validateNamesWhatTheSchemasContradict() {
-        assertThatThrownBy(() -> lab.at(Lab.night(35), CONFIG).validate()).isInstanceOfSatisfying(InvalidConfigException.class, invalid -> assertThat(invalid.problems()).satisfiesExactly(
-            problem -> assertThat(problem).contains("config:14: tables.names.checks.unknown", "Did you mean value?"), problem -> assertThat(problem).contains("tables.missing.table")));
+        assertThatThrownBy(() -> lab.at(Lab.night(35), CONFIG).validate())
+                .isInstanceOfSatisfying(
+                        InvalidConfigException.class,
+                        invalid -> assertThat(invalid.problems())
+                                .satisfiesExactly(
+                                        problem -> assertThat(problem)
+                                                .contains(
+                                                        "config:14: tables.names.checks.unknown",
+                                                        "Did you mean value?"),
+                                        problem -> assertThat(problem).contains("tables.missing.table")));
     }
 }

@@ -1,5 +1,11 @@
 package io.factwatch.job;
 
+import static io.factwatch.testing.Lab.result;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.factwatch.check.Watchlist;
 import io.factwatch.config.ConfigFile;
 import io.factwatch.store.Result;
@@ -20,12 +26,6 @@ import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.factwatch.testing.Lab.result;
 
 /** Real tables, and tables that other Delta writers made. The expected figures are those published with the data. */
 class PublicDataTest {
@@ -35,8 +35,13 @@ class PublicDataTest {
     static void load(@TempDir Path folder) {
         lab = new Lab(folder);
         for (String name : List.of("nyc_weather", "online_retail", "houston_flights")) {
-            Lab.spark().read().options(Map.of("header", "true", "inferSchema", "true", "escape", "\"")).csv(Lab.datasets().resolve("rows/" + name + ".csv").toString())
-                .write().format("delta").save(lab.path(name).toString());
+            Lab.spark()
+                    .read()
+                    .options(Map.of("header", "true", "inferSchema", "true", "escape", "\""))
+                    .csv(Lab.datasets().resolve("rows/" + name + ".csv").toString())
+                    .write()
+                    .format("delta")
+                    .save(lab.path(name).toString());
         }
     }
 
@@ -49,38 +54,81 @@ class PublicDataTest {
             tables.customers { table = ./online_retail, grain = [InvoiceNo, StockCode, CustomerID], diagnose = off }
             tables.flights { table = ./houston_flights, day = FlightDate, grain = [FlightDate, UniqueCarrier, FlightNum, Origin] }
             tables.planes { table = ./houston_flights, grain = [FlightDate, TailNum, DepTime], diagnose = off }
-            """).run(RunOptions.all().withDay(LocalDate.of(2011, 2, 4)));
-        assertThat(Stream.of("hours", "instants", "lines", "customers", "flights", "planes").map(table -> result(run, table, "grain").observed().intValue() + " "
-            + result(run, table, "grain").details().get("surplus_rows") + " " + result(run, table, "grain-nulls").observed().intValue()))
-            .containsExactly("3 3 0", "0 0 0", "871 985 0", "871 985 15631", "0 0 0", "95 630 1302");
-        assertThat(Lab.results(run, "flights", "null-share")).filteredOn(result -> "DepTime".equals(result.columnName())).singleElement()
-            .extracting(Result::alerts, Result::observed).containsExactly(true, 387.0 / 660);
+            """)
+                .run(RunOptions.all().withDay(LocalDate.of(2011, 2, 4)));
+        assertThat(Stream.of("hours", "instants", "lines", "customers", "flights", "planes")
+                        .map(table -> result(run, table, "grain").observed().intValue() + " "
+                                + result(run, table, "grain").details().get("surplus_rows") + " "
+                                + result(run, table, "grain-nulls").observed().intValue()))
+                .containsExactly("3 3 0", "0 0 0", "871 985 0", "871 985 15631", "0 0 0", "95 630 1302");
+        assertThat(Lab.results(run, "flights", "null-share"))
+                .filteredOn(result -> "DepTime".equals(result.columnName()))
+                .singleElement()
+                .extracting(Result::alerts, Result::observed)
+                .containsExactly(true, 387.0 / 660);
     }
 
     @Test
     void initFindsSensibleGrains() {
-        String config = Factwatch.init(Lab.spark(), List.of(lab.path("nyc_weather").toString(), lab.path("online_retail").toString(), lab.path("houston_flights").toString()), null, step -> {});
+        String config = Factwatch.init(
+                Lab.spark(),
+                List.of(
+                        lab.path("nyc_weather").toString(),
+                        lab.path("online_retail").toString(),
+                        lab.path("houston_flights").toString()),
+                null,
+                step -> {});
+        assertThat(config).doesNotContain("late-columns");
         Watchlist read = Watchlist.read(ConfigFile.of(config, lab.path("init")));
-        assertThat(read.tables()).extracting(table -> table.config().day() + " " + table.config().grain() + " " + table.checks().get(0).name()).as(config).containsExactly(
-            "time_hour [origin, time_hour] grain", "InvoiceDate [InvoiceNo, StockCode] duplicate-rate", "FlightDate [FlightDate, UniqueCarrier, FlightNum, Origin] grain");
+        assertThat(read.tables())
+                .extracting(table -> table.config().day() + " " + table.config().grain() + " "
+                        + table.checks().get(0).name())
+                .as(config)
+                .containsExactly(
+                        "time_hour [origin, time_hour] grain",
+                        "InvoiceDate [InvoiceNo, StockCode] duplicate-rate",
+                        "FlightDate [FlightDate, UniqueCarrier, FlightNum] grain");
     }
 
     @Test
     void tablesOfOtherWritersGiveWhatSqlGives(@TempDir Path folder) throws IOException {
-        org.apache.commons.io.FileUtils.copyDirectory(Lab.datasets().resolve("delta").toFile(), folder.toFile());
+        org.apache.commons.io.FileUtils.copyDirectory(
+                Lab.datasets().resolve("delta").toFile(), folder.toFile());
         Lab copies = new Lab(folder);
-        Map<String, Dataset<Row>> tables = Arrays.stream(folder.toFile().listFiles(File::isDirectory)).collect(toMap(table -> table.getName().replace('.', '_'), table -> Lab.spark().read().format("delta").load(table.toString())));
-        String config = Arrays.stream(folder.toFile().listFiles(File::isDirectory)).map(table -> "tables." + table.getName().replace('.', '_') + " { table = \"./" + table.getName()
-            + "\", diagnose = off, grain = \"" + tables.get(table.getName().replace('.', '_')).columns()[0] + "\", checks { null-share.max = 0%, row-count.min = 0 } }").collect(joining("\n"));
+        Map<String, Dataset<Row>> tables = Arrays.stream(folder.toFile().listFiles(File::isDirectory))
+                .collect(toMap(
+                        table -> table.getName().replace('.', '_'),
+                        table -> Lab.spark().read().format("delta").load(table.toString())));
+        String config = Arrays.stream(folder.toFile().listFiles(File::isDirectory))
+                .map(table -> "tables." + table.getName().replace('.', '_') + " { table = \"./" + table.getName()
+                        + "\", diagnose = off, grain = \""
+                        + tables.get(table.getName().replace('.', '_')).columns()[0]
+                        + "\", checks { null-share.max = 0%, row-count.min = 0 } }")
+                .collect(joining("\n"));
         RunSummary run = copies.run(0, config);
         assertThat(run.errors()).isEmpty();
         assertThat(tables).hasSize(8).allSatisfy((name, rows) -> {
             List<Row> all = rows.collectAsList();
-            Map<Optional<Object>, Long> byKey = all.stream().collect(groupingBy(row -> Optional.ofNullable(row.get(0)), Collectors.counting()));
+            Map<Optional<Object>, Long> byKey =
+                    all.stream().collect(groupingBy(row -> Optional.ofNullable(row.get(0)), Collectors.counting()));
             assertThat(result(run, name, "row-count").observed()).as(name).isEqualTo(all.size());
-            assertThat(result(run, name, "grain").observed()).as(name).isEqualTo(byKey.values().stream().filter(count -> count > 1).count());
-            assertThat(Lab.results(run, name, "null-share")).as(name).allSatisfy(share -> assertThat(share.observed())
-                .isEqualTo(all.isEmpty() ? null : (Double) ((double) all.stream().filter(row -> row.getAs(share.columnName()) == null).count() / all.size())));
+            assertThat(result(run, name, "grain").observed())
+                    .as(name)
+                    .isEqualTo(
+                            byKey.values().stream().filter(count -> count > 1).count());
+            assertThat(Lab.results(run, name, "null-share"))
+                    .as(name)
+                    .filteredOn(
+                            share -> all.isEmpty() || List.of(rows.columns()).contains(share.columnName()))
+                    .isNotEmpty()
+                    .allSatisfy(share -> assertThat(share.observed())
+                            .isEqualTo(
+                                    all.isEmpty()
+                                            ? null
+                                            : (Double) ((double) all.stream()
+                                                            .filter(row -> row.getAs(share.columnName()) == null)
+                                                            .count()
+                                                    / all.size())));
         });
     }
 }

@@ -1,5 +1,7 @@
 package io.factwatch.job;
 
+import static java.util.stream.Collectors.joining;
+
 import io.factwatch.testing.Lab;
 import java.io.File;
 import java.net.URI;
@@ -14,7 +16,6 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.DataTypes;
-import static java.util.stream.Collectors.joining;
 
 /** A Delta table that things happen to. Its columns are a key {@code k}, a day {@code d}, a value {@code v} and a note. */
 final class RandomTable {
@@ -42,7 +43,8 @@ final class RandomTable {
     /** Does one thing, and says what. */
     String mutate() {
         String day = "DATE'" + Lab.day(random.nextInt(newestDay + 1)) + "'";
-        String some = "pmod(hash(k, " + random.nextInt(99) + "), 9) = 0" + (random.nextBoolean() ? " AND d = " + day : "");
+        String some =
+                "pmod(hash(k, " + random.nextInt(99) + "), 9) = 0" + (random.nextBoolean() ? " AND d = " + day : "");
         int operation = random.nextInt(22);
         return switch (operation) {
             case 0, 1, 2, 3 -> sql("INSERT INTO %s " + fresh("DATE'" + Lab.day(++newestDay) + "'"));
@@ -51,15 +53,25 @@ final class RandomTable {
             case 6 -> sql("DELETE FROM %s WHERE " + some);
             case 7 -> sql("DELETE FROM %s WHERE d = " + day);
             case 8, 9 -> sql("DELETE FROM %s WHERE " + note + " = 'replayed'");
-            case 10 -> sql("UPDATE %s SET v = IF(v IS NULL, 1, NULL), d = " + (random.nextBoolean() ? "d" : day) + " WHERE " + some);
-            case 11 -> sql("UPDATE %s SET k = " + key("1") + ", " + note + " = 'replayed' WHERE k = " + key(String.valueOf(random.nextInt(nextKey))));
-            case 12 -> sql("MERGE INTO %1$s t USING (SELECT DISTINCT k FROM %1$s WHERE " + some + " UNION SELECT " + key(String.valueOf(nextKey++)) + ") s ON t.k = s.k"
-                + " WHEN MATCHED AND t.v > 2 THEN DELETE WHEN MATCHED THEN UPDATE SET v = 9 WHEN NOT MATCHED THEN INSERT (k, d) VALUES (s.k, " + day + ")");
+            case 10 ->
+                sql("UPDATE %s SET v = IF(v IS NULL, 1, NULL), d = " + (random.nextBoolean() ? "d" : day) + " WHERE "
+                        + some);
+            case 11 ->
+                sql("UPDATE %s SET k = " + key("1") + ", " + note + " = 'replayed' WHERE k = "
+                        + key(String.valueOf(random.nextInt(nextKey))));
+            case 12 ->
+                sql("MERGE INTO %1$s t USING (SELECT DISTINCT k FROM %1$s WHERE " + some + " UNION SELECT "
+                        + key(String.valueOf(nextKey++)) + ") s ON t.k = s.k"
+                        + " WHEN MATCHED AND t.v > 2 THEN DELETE WHEN MATCHED THEN UPDATE SET v = 9 WHEN NOT MATCHED THEN INSERT (k, d) VALUES (s.k, "
+                        + day + ")");
             case 13 -> sql("INSERT INTO %s REPLACE WHERE d = " + day + " " + fresh(day));
             case 14 -> overwrite(day);
             case 15, 16 -> sql("OPTIMIZE %s");
-            case 17 -> sql("ALTER TABLE %s SET TBLPROPERTIES ('delta.enableDeletionVectors' = '" + random.nextBoolean() + "')");
-            case 18 -> sql("RESTORE TABLE %s TO VERSION AS OF " + (createdAt + random.nextLong(version() - createdAt + 1)));
+            case 17 ->
+                sql("ALTER TABLE %s SET TBLPROPERTIES ('delta.enableDeletionVectors' = '" + random.nextBoolean()
+                        + "')");
+            case 18 ->
+                sql("RESTORE TABLE %s TO VERSION AS OF " + (createdAt + random.nextLong(version() - createdAt + 1)));
             case 19 -> stream();
             default -> rare();
         };
@@ -80,18 +92,33 @@ final class RandomTable {
 
     private String create(String verb) {
         note = "note";
-        String rows = IntStream.rangeClosed(0, newestDay).mapToObj(day -> fresh("DATE'" + Lab.day(day) + "'")).skip(Math.max(0, newestDay - 5)).collect(joining(" UNION ALL "));
-        return sql(verb + " TABLE %s USING delta " + layout + " TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableDeletionVectors' = '" + random.nextBoolean() + "') AS " + rows);
+        String rows = IntStream.rangeClosed(0, newestDay)
+                .mapToObj(day -> fresh("DATE'" + Lab.day(day) + "'"))
+                .skip(Math.max(0, newestDay - 5))
+                .collect(joining(" UNION ALL "));
+        return sql(verb + " TABLE %s USING delta " + layout
+                + " TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableDeletionVectors' = '"
+                + random.nextBoolean() + "') AS " + rows);
     }
 
     private String drop() {
-        if (name.startsWith("@")) { org.apache.commons.io.FileUtils.deleteQuietly(folder().toFile()); } else { sql("DROP TABLE %s"); }
+        if (name.startsWith("@")) {
+            org.apache.commons.io.FileUtils.deleteQuietly(folder().toFile());
+        } else {
+            sql("DROP TABLE %s");
+        }
         return "DROP, ";
     }
 
     private String widen() {
-        boolean narrow = Lab.spark().sql(lab.expand("SELECT v FROM " + name)).schema().fields()[0].dataType().equals(DataTypes.ShortType);
-        return sql("ALTER TABLE %s SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true')") + (narrow ? sql("ALTER TABLE %s ALTER COLUMN v TYPE INT") : "");
+        boolean narrow = Lab.spark()
+                .sql(lab.expand("SELECT v FROM " + name))
+                .schema()
+                .fields()[0]
+                .dataType()
+                .equals(DataTypes.ShortType);
+        return sql("ALTER TABLE %s SET TBLPROPERTIES ('delta.enableTypeWidening' = 'true')")
+                + (narrow ? sql("ALTER TABLE %s ALTER COLUMN v TYPE INT") : "");
     }
 
     private String vacuum() {
@@ -108,23 +135,41 @@ final class RandomTable {
         sql("ALTER TABLE %s SET TBLPROPERTIES ('delta.checkpointInterval' = '1')");
         sql("ALTER TABLE %s UNSET TBLPROPERTIES ('delta.checkpointInterval')");
         String kept = String.format(Locale.ROOT, "%020d", version() - 1);
-        Arrays.stream(folder().resolve("_delta_log").toFile().listFiles()).filter(file -> file.getName().matches("\\d{20}\\..*") && file.getName().compareTo(kept) < 0).forEach(File::delete);
+        Arrays.stream(folder().resolve("_delta_log").toFile().listFiles())
+                .filter(file ->
+                        file.getName().matches("\\d{20}\\..*") && file.getName().compareTo(kept) < 0)
+                .forEach(File::delete);
         return "expire the log";
     }
 
     private String overwrite(String day) {
-        Lab.spark().sql(fresh(day)).toDF("k", "d", "v", note).write().format("delta").mode("overwrite")
-            .options(layout.startsWith("PART") ? Map.of("partitionOverwriteMode", "dynamic") : Map.of()).save(folder().toString());
+        Lab.spark()
+                .sql(fresh(day))
+                .toDF("k", "d", "v", note)
+                .write()
+                .format("delta")
+                .mode("overwrite")
+                .options(layout.startsWith("PART") ? Map.of("partitionOverwriteMode", "dynamic") : Map.of())
+                .save(folder().toString());
         return "overwrite with " + day;
     }
 
     private String stream() {
         String source = "source" + UUID.randomUUID().toString().replace("-", "");
-        Dataset<Row> rows = Lab.spark().sql(fresh("DATE'" + Lab.day(newestDay) + "'")).toDF("k", "d", "v", note);
+        Dataset<Row> rows =
+                Lab.spark().sql(fresh("DATE'" + Lab.day(newestDay) + "'")).toDF("k", "d", "v", note);
         rows.write().parquet(lab.path(source).toString());
         try {
-            Lab.spark().readStream().schema(rows.schema()).parquet(lab.path(source).toString()).writeStream().format("delta")
-                .trigger(org.apache.spark.sql.streaming.Trigger.AvailableNow()).option("checkpointLocation", lab.path(source + "_done").toString()).start(folder().toString()).awaitTermination();
+            Lab.spark()
+                    .readStream()
+                    .schema(rows.schema())
+                    .parquet(lab.path(source).toString())
+                    .writeStream()
+                    .format("delta")
+                    .trigger(org.apache.spark.sql.streaming.Trigger.AvailableNow())
+                    .option("checkpointLocation", lab.path(source + "_done").toString())
+                    .start(folder().toString())
+                    .awaitTermination();
         } catch (org.apache.spark.sql.streaming.StreamingQueryException e) {
             throw new IllegalStateException(e);
         }
@@ -134,15 +179,23 @@ final class RandomTable {
     private String fresh(String day) {
         int first = nextKey;
         nextKey += 10 + random.nextInt(20);
-        return "SELECT " + key("id") + " AS k, " + day + " AS d, CAST(nullif(pmod(id, 5), 0) AS SMALLINT) AS v, 'new' AS note FROM range(" + first + ", " + nextKey + ", 1, 1)";
+        return "SELECT " + key("id") + " AS k, " + day
+                + " AS d, CAST(nullif(pmod(id, 5), 0) AS SMALLINT) AS v, 'new' AS note FROM range(" + first + ", "
+                + nextKey + ", 1, 1)";
     }
 
-    private String key(String number) { return textKey ? "md5(string(" + number + "))" : "bigint(" + number + ")"; }
+    private String key(String number) {
+        return textKey ? "md5(string(" + number + "))" : "bigint(" + number + ")";
+    }
 
-    private long version() { return lab.sql("DESCRIBE HISTORY " + name + " LIMIT 1").get(0).getLong(0); }
+    private long version() {
+        return lab.sql("DESCRIBE HISTORY " + name + " LIMIT 1").get(0).getLong(0);
+    }
 
     private Path folder() {
-        return name.startsWith("@") ? lab.path(name.substring(1)) : Path.of(URI.create(lab.sql("DESCRIBE DETAIL " + name).get(0).getAs("location")));
+        return name.startsWith("@")
+                ? lab.path(name.substring(1))
+                : Path.of(URI.create(lab.sql("DESCRIBE DETAIL " + name).get(0).getAs("location")));
     }
 
     private String sql(String statement) {

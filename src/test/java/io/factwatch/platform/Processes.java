@@ -1,5 +1,18 @@
 package io.factwatch.platform;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
 /** Starts the packaged product in JVMs of its own, on loopback. */
 final class Processes {
     static final Path JAR = Path.of("target/factwatch.jar").toAbsolutePath();
@@ -16,7 +29,9 @@ final class Processes {
 
         /** Its standard output, once it has ended with this code. */
         String expect(int code) {
-            assertThat(finish().process.exitValue()).as(() -> read(out) + read(err)).isEqualTo(code);
+            assertThat(finish().process.exitValue())
+                    .as(() -> read(out) + read(err))
+                    .isEqualTo(code);
             return read(out);
         }
 
@@ -30,7 +45,10 @@ final class Processes {
     static Running start(Path folder, Map<String, String> environment, List<String> command) {
         try {
             Path logs = Files.createTempDirectory(Files.createDirectories(Path.of("target/process-logs")), "process");
-            ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile()).redirectOutput(logs.resolve("out").toFile()).redirectError(logs.resolve("err").toFile());
+            ProcessBuilder builder = new ProcessBuilder(command)
+                    .directory(folder.toFile())
+                    .redirectOutput(logs.resolve("out").toFile())
+                    .redirectError(logs.resolve("err").toFile());
             builder.environment().putAll(environment);
             return new Running(builder.start(), logs.resolve("out"), logs.resolve("err"));
         } catch (IOException e) {
@@ -40,15 +58,38 @@ final class Processes {
 
     /** A short-lived JVM, which starts quicker without the optimizing compiler. */
     static List<String> java(String classPath, String... rest) {
-        return Stream.concat(Stream.of(Path.of(System.getProperty("java.home"), "bin/java").toString(), "@" + Path.of("conf/jvm.options").toAbsolutePath(), "-Xmx2g", "-XX:TieredStopAtLevel=1",
-            "-Dlog4j2.configurationFile=" + Path.of("conf/log4j2.properties").toAbsolutePath(), "-cp", classPath), Arrays.stream(rest)).toList();
+        return Stream.concat(
+                        Stream.of(
+                                Path.of(System.getProperty("java.home"), "bin/java")
+                                        .toString(),
+                                "@" + Path.of("conf/jvm.options").toAbsolutePath(),
+                                "-Xmx2g",
+                                "-XX:TieredStopAtLevel=1",
+                                "-Dlog4j2.configurationFile="
+                                        + Path.of("conf/log4j2.properties").toAbsolutePath(),
+                                "-cp",
+                                classPath),
+                        Arrays.stream(rest))
+                .toList();
     }
 
     /** The JARs of a profile in conf/engines.xml. */
     static String engine(String profile) {
         return CLASS_PATHS.computeIfAbsent(profile, unused -> {
             Path file = Path.of("target", profile + ".classpath").toAbsolutePath();
-            start(Path.of("."), Map.of(), List.of("mvn", "-q", "-B", "-f", "conf/engines.xml", "-P" + profile, "dependency:build-classpath", "-Dmdep.outputFile=" + file)).expect(0);
+            start(
+                            Path.of("."),
+                            Map.of(),
+                            List.of(
+                                    "mvn",
+                                    "-q",
+                                    "-B",
+                                    "-f",
+                                    "conf/engines.xml",
+                                    "-P" + profile,
+                                    "dependency:build-classpath",
+                                    "-Dmdep.outputFile=" + file))
+                    .expect(0);
             return read(file);
         });
     }

@@ -1,5 +1,13 @@
 package io.factwatch.platform;
 
+import io.factwatch.cli.Task;
+import io.factwatch.common.FactwatchException;
+import io.factwatch.common.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.spark.sql.SparkSession;
+
 /** A night on any engine, through the task's entry point, in a JVM that has only that engine and the JAR. */
 public final class Scenario {
     private Scenario() {}
@@ -10,26 +18,50 @@ public final class Scenario {
         String prefix = arguments.length > 1 ? arguments[1] : folder + "/";
         SparkSession spark = SparkSession.builder().getOrCreate();
         String table = new Location(prefix + "orders").sql();
-        String rows = "SELECT id, 'k' || id AS code, timestamp_seconds(unix_seconds(current_timestamp()) DIV 86400 * 86400 - 86400 * (20 - id DIV 100) + 80000) AS at, id % 4 AS shard, 1.5 AS amount FROM range";
-        if (arguments.length > 1) { spark.sql("CREATE SCHEMA " + prefix.replace(".", "")).collectAsList(); }
-        spark.sql("CREATE TABLE " + table + " USING delta AS " + rows + "(0, 1900)").collectAsList();
+        String rows =
+                "SELECT id, 'k' || id AS code, timestamp_seconds(unix_seconds(current_timestamp()) DIV 86400 * 86400 - 86400 * (20 - id DIV 100) + 80000) AS at, id % 4 AS shard, 1.5 AS amount FROM range";
+        if (arguments.length > 1) {
+            spark.sql("CREATE SCHEMA " + prefix.replace(".", "")).collectAsList();
+        }
+        spark.sql("CREATE TABLE " + table + " USING delta AS " + rows + "(0, 1900)")
+                .collectAsList();
         String config = Files.writeString(folder.resolve("f.conf"), """
             factwatch { store = "%1$sstore", tables.orders { table = "%2$sorders", day = at, grain = [id], holidays = US, owner = o, runbook = r, segments = [shard], checks {
               duplicate-rate { key = code, window = 2d, max = 20%% }, total { type = sum, column = amount }
               positive { type = sql, query = "SELECT * FROM :slice WHERE amount < 0" } } } }
-            """.formatted(prefix.replace(".", "_"), prefix)).toString();
+            """.formatted(prefix.replace(".", "_"), prefix))
+                .toString();
         String zone = spark.conf().get("spark.sql.session.timeZone");
 
         task("run", "--config", config);
-        spark.sql("INSERT INTO " + table + " " + rows + "(1900, 2000) UNION ALL " + rows + "(7, 8)").collectAsList();
+        spark.sql("INSERT INTO " + table + " " + rows + "(1900, 2000) UNION ALL " + rows + "(7, 8)")
+                .collectAsList();
         task("run", "--config", config, "--run-id", "42");
         task("scan", "--config", config);
         task("alerts", "--config", config);
-        task("report", "--config", config, "--out", folder.resolve("report.html").toString(), "--samples");
-        task("sql", "--config", config, "SELECT concat('stored ', run_id, ' ', observed, ' ', details.cause, ' ', details.read) FROM metrics WHERE run_id = '42' AND check_name = 'grain'");
+        task(
+                "report",
+                "--config",
+                config,
+                "--out",
+                folder.resolve("report.html").toString(),
+                "--samples");
+        task(
+                "sql",
+                "--config",
+                config,
+                "SELECT concat('stored ', run_id, ' ', observed, ' ', details.cause, ' ', details.read) FROM metrics WHERE run_id = '42' AND check_name = 'grain'");
         if (!spark.version().startsWith("3")) {
-            spark.sql("CREATE TEMPORARY VIEW collated AS SELECT collate(name, 'UTF8_LCASE') AS name FROM VALUES 'a', 'A', 'b' AS t(name)").collectAsList();
-            task("scan", "--config", Files.writeString(folder.resolve("c.conf"), "factwatch { store = ./c, tables.collated { table = collated, grain = name, diagnose = off } }").toString());
+            spark.sql(
+                            "CREATE TEMPORARY VIEW collated AS SELECT collate(name, 'UTF8_LCASE') AS name FROM VALUES 'a', 'A', 'b' AS t(name)")
+                    .collectAsList();
+            task(
+                    "scan",
+                    "--config",
+                    Files.writeString(
+                                    folder.resolve("c.conf"),
+                                    "factwatch { store = ./c, tables.collated { table = collated, grain = name, diagnose = off } }")
+                            .toString());
         }
         System.out.println("session kept " + zone.equals(spark.conf().get("spark.sql.session.timeZone")));
         System.exit(0);

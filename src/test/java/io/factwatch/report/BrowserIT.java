@@ -1,18 +1,54 @@
 package io.factwatch.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.factwatch.common.Json;
+import io.factwatch.testing.Lab;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Opens the page in headless Chromium, which must be on the PATH. */
 class BrowserIT {
     private static final String HOSTILE = "</script><img src=x onerror=\"document.title='owned'\">'{{x}}";
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private String open(Page page) throws IOException {
         Path file = Files.writeString(folder.resolve("page.html"), page.render());
-        List<String> command = new ArrayList<>(List.of("chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking", "--disable-component-update",
-            "--disable-sync", "--user-data-dir=" + folder.resolve("profile"), "--window-size=390,800", "--dump-dom", file.toUri().toString()));
-        if (System.getProperty("user.name").equals("root")) { command.add("--no-sandbox"); }
+        List<String> command = new ArrayList<>(List.of(
+                "chromium",
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--user-data-dir=" + folder.resolve("profile"),
+                "--window-size=390,800",
+                "--dump-dom",
+                file.toUri().toString()));
+        if (System.getProperty("user.name").equals("root")) {
+            command.add("--no-sandbox");
+        }
         Path dom = folder.resolve("dom.html");
-        new ProcessBuilder(command).redirectOutput(dom.toFile()).redirectError(ProcessBuilder.Redirect.DISCARD).start().onExit().orTimeout(2, TimeUnit.MINUTES).join();
+        new ProcessBuilder(command)
+                .redirectOutput(dom.toFile())
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start()
+                .onExit()
+                .orTimeout(2, TimeUnit.MINUTES)
+                .join();
         return Files.readString(dom);
     }
 
@@ -21,10 +57,19 @@ class BrowserIT {
         Random random = new Random(key.hashCode());
         for (int day = 20_000; day < 20_365; day++) {
             Health health = day == 20_360 ? Health.WARNING : Health.HEALTHY;
-            charts.add(new Point("volume", "volume", null, text, day, health, 950.0 + random.nextInt(100), 1_000.0, 900.0, 1_200.0));
-            charts.add(new Point("null-share", "null-share", text, null, day, Health.HEALTHY, random.nextDouble(), 0.5, 0.0, 1.0));
+            charts.add(new Point(
+                    "volume", "volume", null, text, day, health, 950.0 + random.nextInt(100), 1_000.0, 900.0, 1_200.0));
+            charts.add(new Point(
+                    "null-share", "null-share", text, null, day, Health.HEALTHY, random.nextDouble(), 0.5, 0.0, 1.0));
         }
-        page.addTable(new Lab(folder).config("tables." + key + " { table = a.b, description = " + Json.write(text) + " }").table(key).config(), text, charts, List.of(text));
+        page.addTable(
+                new Lab(folder)
+                        .config("tables." + key + " { table = a.b, description = " + Json.write(text) + " }")
+                        .table(key)
+                        .config(),
+                text,
+                charts,
+                List.of(text));
     }
 
     @Test
@@ -33,7 +78,9 @@ class BrowserIT {
         page.add(new Page.Item("t", "volume", Health.BLOCKED, HOSTILE, Instant.EPOCH, HOSTILE, "javascript:alert(1)"));
         addTable(page, "t", HOSTILE);
         String dom = open(page);
-        assertThat(dom).contains("<title>Factwatch</title>", "<canvas", "class=\"heat\"", "volume · &lt;/script&gt;&lt;img").doesNotContain("href=\"javascript");
+        assertThat(dom)
+                .contains("<title>Factwatch</title>", "<canvas", "class=\"heat\"", "volume · &lt;/script&gt;&lt;img")
+                .doesNotContain("href=\"javascript");
         assertThat(dom.replaceAll("=\"[^\"]*\"", "")).doesNotContain("<img");
     }
 

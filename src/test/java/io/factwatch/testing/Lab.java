@@ -1,5 +1,9 @@
 package io.factwatch.testing;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.factwatch.check.Status;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Parallel;
@@ -22,9 +26,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 /** A folder of real Delta tables and a store, on the one Spark session that all tests share. */
 public final class Lab {
@@ -33,23 +34,40 @@ public final class Lab {
 
     private final Path folder;
 
-    public Lab(Path folder) { this.folder = folder; }
-
-    private static final class Shared {
-        static final SparkSession SPARK = Engine.start("local[2]", Map.of("spark.delta.logStore.file.impl", FaultyLogStore.class.getName(), "spark.sql.shuffle.partitions", "2")).spark();
+    public Lab(Path folder) {
+        this.folder = folder;
     }
 
-    public static SparkSession spark() { return Shared.SPARK; }
+    private static final class Shared {
+        static final SparkSession SPARK = Engine.start(
+                        "local[2]",
+                        Map.of(
+                                "spark.delta.logStore.file.impl",
+                                FaultyLogStore.class.getName(),
+                                "spark.sql.shuffle.partitions",
+                                "2"))
+                .spark();
+    }
 
-    public static LocalDate day(int number) { return DAY_ZERO.plusDays(number); }
+    public static SparkSession spark() {
+        return Shared.SPARK;
+    }
+
+    public static LocalDate day(int number) {
+        return DAY_ZERO.plusDays(number);
+    }
 
     /** Five in the morning after a day, when its nightly run happens. */
-    public static Instant night(int number) { return day(number + 1).atTime(5, 0).toInstant(ZoneOffset.UTC); }
+    public static Instant night(int number) {
+        return day(number + 1).atTime(5, 0).toInstant(ZoneOffset.UTC);
+    }
 
     /** Rows of {@code id} and {@code d}: for each day from {@code first} to {@code last}, as many as the SQL {@code count} of day {@code n} says. */
     public static String rows(int first, int last, String count, String... moreColumns) {
-        return "SELECT n * 100000 + i AS id, date_add(DATE'" + DAY_ZERO + "', CAST(n AS INT)) AS d" + Arrays.stream(moreColumns).map(column -> ", " + column).collect(joining())
-            + " FROM (SELECT id AS n FROM range(" + first + ", " + (last + 1) + ", 1, 1)) LATERAL VIEW explode(sequence(0, " + count + ")) AS i WHERE i > 0";
+        return "SELECT n * 100000 + i AS id, date_add(DATE'" + DAY_ZERO + "', CAST(n AS INT)) AS d"
+                + Arrays.stream(moreColumns).map(column -> ", " + column).collect(joining())
+                + " FROM (SELECT id AS n FROM range(" + first + ", " + (last + 1)
+                + ", 1, 1)) LATERAL VIEW explode(sequence(0, " + count + ")) AS i WHERE i > 0";
     }
 
     /** The folder of public data; a test that needs it is skipped without it. */
@@ -59,10 +77,18 @@ public final class Lab {
         return Path.of(folder);
     }
 
-    public Path path(String name) { return folder.resolve(name); }
+    public Path path(String name) {
+        return folder.resolve(name);
+    }
 
     public void append(String table, String query, String... partitionColumns) {
-        spark().sql(expand(query)).coalesce(1).write().format("delta").mode("append").partitionBy(partitionColumns).save(path(table).toString());
+        spark().sql(expand(query))
+                .coalesce(1)
+                .write()
+                .format("delta")
+                .mode("append")
+                .partitionBy(partitionColumns)
+                .save(path(table).toString());
     }
 
     /** Writes several tables side by side: names and queries in turn. */
@@ -74,27 +100,47 @@ public final class Lab {
     }
 
     /** Runs SQL in which {@code @name} stands for a table of this folder. */
-    public List<Row> sql(String statement) { return spark().sql(expand(statement)).collectAsList(); }
+    public List<Row> sql(String statement) {
+        return spark().sql(expand(statement)).collectAsList();
+    }
 
-    public String expand(String statement) { return statement.replaceAll("@([\\w/]+)", "delta.`" + folder + "/$1`"); }
+    public String expand(String statement) {
+        return statement.replaceAll("@([\\w/]+)", "delta.`" + folder + "/$1`");
+    }
 
     /** Each row as its values joined by spaces. */
-    public List<String> lines(String query) { return sql(query).stream().map(row -> row.mkString(" ")).toList(); }
+    public List<String> lines(String query) {
+        return sql(query).stream().map(row -> row.mkString(" ")).toList();
+    }
 
-    public String latest() { return "(" + StoreViews.latest(expand("@store/metrics")) + ")"; }
+    public String latest() {
+        return "(" + StoreViews.latest(expand("@store/metrics")) + ")";
+    }
 
     /** The open failures, as table, check and day. */
-    public List<String> open() { return lines("SELECT concat_ws(' ', table_name, check_name, day) FROM (" + StoreViews.open(expand("@store/metrics")) + ")"); }
+    public List<String> open() {
+        return lines("SELECT concat_ws(' ', table_name, check_name, day) FROM ("
+                + StoreViews.open(expand("@store/metrics")) + ")");
+    }
 
     /** A config whose store is in this folder; {@code body} holds its tables. */
-    public Watchlist config(String body) { return Watchlist.read(ConfigFile.of("factwatch {\nstore = ./store\n" + body + "\n}", folder)); }
+    public Watchlist config(String body) {
+        return Watchlist.read(ConfigFile.of("factwatch {\nstore = ./store\n" + body + "\n}", folder));
+    }
 
-    public Factwatch at(Instant now, String body) { return Factwatch.of(spark(), config(body)).withClock(Clock.fixed(now, ZoneOffset.UTC)); }
+    public Factwatch at(Instant now, String body) {
+        return Factwatch.of(spark(), config(body)).withClock(Clock.fixed(now, ZoneOffset.UTC));
+    }
 
-    public RunSummary run(int night, String body) { return at(night(night), body).run(); }
+    public RunSummary run(int night, String body) {
+        return at(night(night), body).run();
+    }
 
     public static List<Result> results(RunSummary summary, String table, String check) {
-        return summary.results().stream().filter(result -> result.tableName().equals(table) && result.checkName().equals(check)).toList();
+        return summary.results().stream()
+                .filter(result ->
+                        result.tableName().equals(table) && result.checkName().equals(check))
+                .toList();
     }
 
     public static Result result(RunSummary summary, String table, String check) {
@@ -106,8 +152,17 @@ public final class Lab {
     /** What alerts or erred in a run, as check, column, segment and day. */
     public static List<String> trouble(RunSummary summary) {
         assertThat(summary.problems()).isEmpty();
-        return summary.results().stream().filter(result -> result.alerts() || result.status() == Status.ERROR)
-            .map(result -> Stream.of(result.checkName(), result.columnName(), result.segment(), result.day(), result.status() == Status.ERROR ? "ERROR " + result.message() : null)
-                .filter(Objects::nonNull).map(Object::toString).collect(joining(" "))).toList();
+        return summary.results().stream()
+                .filter(result -> result.alerts() || result.status() == Status.ERROR)
+                .map(result -> Stream.of(
+                                result.checkName(),
+                                result.columnName(),
+                                result.segment(),
+                                result.day(),
+                                result.status() == Status.ERROR ? "ERROR " + result.message() : null)
+                        .filter(Objects::nonNull)
+                        .map(Object::toString)
+                        .collect(joining(" ")))
+                .toList();
     }
 }

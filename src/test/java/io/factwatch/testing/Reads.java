@@ -3,7 +3,6 @@ package io.factwatch.testing;
 import java.nio.file.Path;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
-
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.util.QueryExecutionListener;
 
@@ -12,7 +11,9 @@ public final class Reads implements QueryExecutionListener {
     private final String folder;
     private final AtomicInteger count = new AtomicInteger();
 
-    private Reads(Path table) { folder = table.toString(); }
+    private Reads(Path table) {
+        folder = table.toString();
+    }
 
     public static int during(Path table, Runnable work) throws TimeoutException {
         Reads reads = new Reads(table);
@@ -29,9 +30,19 @@ public final class Reads implements QueryExecutionListener {
 
     @Override
     public void onSuccess(String action, QueryExecution query, long nanos) {
-        scala.collection.JavaConverters.seqAsJavaList(query.sparkPlan().collectLeaves()).forEach(leaf -> {
-            if (leaf instanceof org.apache.spark.sql.execution.FileSourceScanExec scan && scan.relation().location().rootPaths().head().toUri().getPath().equals(folder)) { count.incrementAndGet(); }
-        });
+        scala.collection.JavaConverters.seqAsJavaList(query.sparkPlan().collectLeaves())
+                .forEach(leaf -> {
+                    if (leaf instanceof org.apache.spark.sql.execution.FileSourceScanExec scan
+                            && scan.relation()
+                                    .location()
+                                    .rootPaths()
+                                    .head()
+                                    .toUri()
+                                    .getPath()
+                                    .equals(folder)) {
+                        count.incrementAndGet();
+                    }
+                });
     }
 
     @Override

@@ -7,8 +7,14 @@ import com.amazon.deequ.analyzers.Size;
 import com.amazon.deequ.analyzers.StateLoader;
 import com.amazon.deequ.analyzers.StatePersister;
 import com.amazon.deequ.analyzers.Uniqueness;
-import com.amazon.deequ.analyzers.runners.AnalysisRunner;
+import com.amazon.deequ.analyzers.runners.AnalysisRunner$;
 import com.amazon.deequ.metrics.Metric;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import scala.Option;
 import scala.collection.JavaConverters;
 
@@ -16,27 +22,49 @@ import scala.collection.JavaConverters;
 record Deequ(SparkSession spark, OrderLines table, List<String> key) {
     private static final int STATE_PARTITIONS = 10;
 
-    long uniqueRows() { return analyze(table.rows(), false, null, null); }
+    long uniqueRows() {
+        return analyze(table.rows(), false, null, null);
+    }
 
     /** Size, completeness and uniqueness of all history, with their states saved. */
-    long firstRun() { return analyze(table.rows(), true, null, states("old")); }
+    long firstRun() {
+        return analyze(table.rows(), true, null, states("old"));
+    }
 
     /** The last day, merged with the states that {@link #firstRun} saved. */
-    long nextRun() { return analyze(table.rows().where("order_date = DATE'" + table.lastDay() + "'"), true, states("old"), states("new")); }
+    long nextRun() {
+        return analyze(
+                table.rows().where("order_date = DATE'" + table.lastDay() + "'"), true, states("old"), states("new"));
+    }
 
-    private HdfsStateProvider states(String name) { return new HdfsStateProvider(spark, table.beside("deequ-" + key.get(0) + "-" + name) + "/state", STATE_PARTITIONS, true); }
+    private HdfsStateProvider states(String name) {
+        return new HdfsStateProvider(
+                spark, table.beside("deequ-" + key.get(0) + "-" + name) + "/state", STATE_PARTITIONS, true);
+    }
 
     private long analyze(Dataset<Row> rows, boolean everyColumn, StateLoader earlier, StatePersister later) {
-        Uniqueness uniqueness = new Uniqueness(JavaConverters.asScalaBuffer(key).toList(), Option.empty(), Option.empty());
+        Uniqueness uniqueness =
+                new Uniqueness(JavaConverters.asScalaBuffer(key).toList(), Option.empty(), Option.empty());
         Size size = new Size(Option.empty());
         List<Analyzer<?, Metric<?>>> analyzers = new ArrayList<>(List.of(any(uniqueness), any(size)));
-        Arrays.stream(rows.columns()).filter(unused -> everyColumn).forEach(name -> analyzers.add(any(new Completeness(name, Option.empty(), Option.empty()))));
-        var metrics = AnalysisRunner.doAnalysisRun(rows, JavaConverters.asScalaBuffer(analyzers).toList(), Option.apply(earlier), Option.apply(later),
-            AnalysisRunner.doAnalysisRun$default$5(), AnalysisRunner.doAnalysisRun$default$6(), AnalysisRunner.doAnalysisRun$default$7());
-        return Math.round((Double) metrics.metric(any(uniqueness)).get().value().get() * (Double) metrics.metric(any(size)).get().value().get());
+        Arrays.stream(rows.columns())
+                .filter(unused -> everyColumn)
+                .forEach(name -> analyzers.add(any(new Completeness(name, Option.empty(), Option.empty()))));
+        var metrics = AnalysisRunner$.MODULE$.doAnalysisRun(
+                rows,
+                JavaConverters.asScalaBuffer(analyzers).toList(),
+                Option.apply(earlier),
+                Option.apply(later),
+                AnalysisRunner$.MODULE$.doAnalysisRun$default$5(),
+                AnalysisRunner$.MODULE$.doAnalysisRun$default$6(),
+                AnalysisRunner$.MODULE$.doAnalysisRun$default$7());
+        return Math.round((Double) metrics.metric(any(uniqueness)).get().value().get()
+                * (Double) metrics.metric(any(size)).get().value().get());
     }
 
     /** Java does not see that Scala's Analyzer is covariant in its metric. */
     @SuppressWarnings("unchecked")
-    private static Analyzer<?, Metric<?>> any(Object analyzer) { return (Analyzer<?, Metric<?>>) analyzer; }
+    private static Analyzer<?, Metric<?>> any(Object analyzer) {
+        return (Analyzer<?, Metric<?>>) analyzer;
+    }
 }

@@ -3,6 +3,17 @@ package io.factwatch.benchmark.speed;
 import static io.factwatch.benchmark.speed.Stopwatch.REPETITIONS;
 import static io.factwatch.benchmark.speed.Stopwatch.print;
 import static io.factwatch.benchmark.speed.Stopwatch.requireSame;
+import static java.util.stream.Collectors.toMap;
+
+import io.factwatch.common.Words;
+import io.factwatch.job.Factwatch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import org.apache.spark.sql.SparkSession;
 
 /** Scans and runs on 60 million rows and more. */
 final class LargeTables {
@@ -33,17 +44,26 @@ final class LargeTables {
             monitor("runs").run();
         }
 
-        Factwatch monitor(String store) { return table.monitor(store + "-" + key.get(0), key, ""); }
+        Factwatch monitor(String store) {
+            return table.monitor(store + "-" + key.get(0), key, "");
+        }
 
         /** One night, after the table has been loaded. */
         void repeat(boolean withFirstRun) {
-            PlainSql.Answer ours = PlainSql.Answer.of(run.time(() -> monitor("runs").run()), "t");
+            PlainSql.Answer ours =
+                    PlainSql.Answer.of(run.time(() -> monitor("runs").run()), "t");
             long duplicates = groupBy.time(sql::duplicatedKeys);
             requireSame(ours, restOfDay.time(() -> sql.rest(duplicates, false)));
-            requireSame(PlainSql.Answer.duplicates(scan.time(() -> monitor("runs").scan()), "t"), duplicates);
+            requireSame(
+                    PlainSql.Answer.duplicates(scan.time(() -> monitor("runs").scan()), "t"), duplicates);
             floor.time(sql::floor);
             if (withFirstRun) {
-                requireSame(PlainSql.Answer.of(firstRun.time(() -> monitor("first-" + table.lastDay()).run()), "t"), restOfHistory.time(() -> sql.rest(duplicates, true)));
+                requireSame(
+                        PlainSql.Answer.of(
+                                firstRun.time(() ->
+                                        monitor("first-" + table.lastDay()).run()),
+                                "t"),
+                        restOfHistory.time(() -> sql.rest(duplicates, true)));
             }
         }
 
@@ -60,7 +80,8 @@ final class LargeTables {
 
     /** Gives the JIT every side's code before anything is timed. */
     void warmUp() {
-        OrderLines table = new OrderLines(spark, folder.resolve("warm-up"), OrderLines.Shape.PARTITIONED, 50_000, 10, true);
+        OrderLines table =
+                new OrderLines(spark, folder.resolve("warm-up"), OrderLines.Shape.PARTITIONED, 50_000, 10, true);
         for (Series series : List.of(new Series(table, OrderLines.ASCENDING), new Series(table, OrderLines.RANDOM))) {
             table.loadDay();
             series.repeat(false);
@@ -77,24 +98,46 @@ final class LargeTables {
         Series ascending = new Series(base, OrderLines.ASCENDING);
         Series random = new Series(base, OrderLines.RANDOM);
         List<Series> both = List.of(ascending, random);
-        Map<Series, List<Stopwatch>> deequ = both.stream().collect(toMap(series -> series, series -> List.of(new Stopwatch(), new Stopwatch(), new Stopwatch())));
+        Map<Series, List<Stopwatch>> deequ = both.stream()
+                .collect(toMap(series -> series, series -> List.of(new Stopwatch(), new Stopwatch(), new Stopwatch())));
         for (int night = 1; night <= REPETITIONS; night++) {
             base.loadDay();
             for (Series series : both) {
                 series.repeat(series == ascending);
                 Deequ peer = new Deequ(spark, base, series.key);
-                Supplier<Long> work = List.<Supplier<Long>>of(peer::uniqueRows, peer::firstRun, peer::nextRun).get(night - 1);
-                if (WITH_DEEQU) { requireSame(base.rows().count(), deequ.get(series).get(night - 1).time(work)); }
+                Supplier<Long> work = List.<Supplier<Long>>of(peer::uniqueRows, peer::firstRun, peer::nextRun)
+                        .get(night - 1);
+                if (WITH_DEEQU) {
+                    requireSame(
+                            base.rows().count(),
+                            deequ.get(series).get(night - 1).time(work));
+                }
             }
         }
-        BiFunction<Series, Integer, String> beside = (series, index) -> WITH_DEEQU ? (index == 0 ? "; Deequ " : "Deequ with states ") + deequ.get(series).get(index) : "";
+        BiFunction<Series, Integer, String> beside = (series, index) -> WITH_DEEQU
+                ? (index == 0 ? "; Deequ " : "Deequ with states ")
+                        + deequ.get(series).get(index)
+                : "";
         ascending.report("key of two integers", beside.apply(ascending, 0), beside.apply(ascending, 2));
         random.report("32-character random key", beside.apply(random, 0), beside.apply(random, 2));
-        print("first `run`, all history", ascending.firstRun, "plain SQL", ascending.groupBy.median() + ascending.restOfHistory.median(), beside.apply(ascending, 1));
+        print(
+                "first `run`, all history",
+                ascending.firstRun,
+                "plain SQL",
+                ascending.groupBy.median() + ascending.restOfHistory.median(),
+                beside.apply(ascending, 1));
     }
 
     void duplicates() {
-        OrderLines table = base != null ? base : new OrderLines(spark, folder.resolve("base"), OrderLines.Shape.PARTITIONED, OrderLines.ROWS_PER_DAY, DAYS, true);
+        OrderLines table = base != null
+                ? base
+                : new OrderLines(
+                        spark,
+                        folder.resolve("base"),
+                        OrderLines.Shape.PARTITIONED,
+                        OrderLines.ROWS_PER_DAY,
+                        DAYS,
+                        true);
         dirty(table, "wrong grain, 75% surplus", List.of("order_id"));
         dirty(table, "one key on half the rows", List.of("customer_id"));
         table.addDuplicates();
@@ -108,11 +151,26 @@ final class LargeTables {
         Stopwatch deequ = new Stopwatch();
         for (int repetition = 0; repetition < REPETITIONS; repetition++) {
             long duplicates = groupBy.time(new PlainSql(spark, table, key)::duplicatedKeys);
-            requireSame(PlainSql.Answer.duplicates(stored.time(() -> table.monitor("dirty", key, "diagnose = off").scan()), "t"), duplicates);
-            requireSame(PlainSql.Answer.duplicates(diagnosed.time(() -> table.monitor("dirty", key, "").scan()), "t"), duplicates);
+            requireSame(
+                    PlainSql.Answer.duplicates(
+                            stored.time(() -> table.monitor("dirty", key, "diagnose = off")
+                                    .scan()),
+                            "t"),
+                    duplicates);
+            requireSame(
+                    PlainSql.Answer.duplicates(
+                            diagnosed.time(() -> table.monitor("dirty", key, "").scan()), "t"),
+                    duplicates);
         }
-        if (WITH_DEEQU) { deequ.time(new Deequ(spark, table, key)::uniqueRows); }
-        print("`scan`, " + name, stored, "GROUP BY", groupBy.median(), "with the diagnosis " + diagnosed + (WITH_DEEQU ? "; Deequ " + deequ : ""));
+        if (WITH_DEEQU) {
+            deequ.time(new Deequ(spark, table, key)::uniqueRows);
+        }
+        print(
+                "`scan`, " + name,
+                stored,
+                "GROUP BY",
+                groupBy.median(),
+                "with the diagnosis " + diagnosed + (WITH_DEEQU ? "; Deequ " + deequ : ""));
     }
 
     void variants() {
@@ -128,17 +186,36 @@ final class LargeTables {
 
     void tenfold() {
         Series usual = new Series(create("usual", OrderLines.Shape.PARTITIONED, DAYS, false), OrderLines.ASCENDING);
-        Series large = new Series(create("tenfold", OrderLines.Shape.PARTITIONED, 10 * DAYS, false), OrderLines.ASCENDING);
+        Series large =
+                new Series(create("tenfold", OrderLines.Shape.PARTITIONED, 10 * DAYS, false), OrderLines.ASCENDING);
         for (int night = 0; night < REPETITIONS; night++) {
             for (Series series : List.of(usual, large)) {
                 series.table.loadDay();
-                requireSame(PlainSql.Answer.of(series.run.time(() -> series.monitor("runs").run()), "t"), series.sql.rest(0, false));
-                requireSame(PlainSql.Answer.duplicates(series.scan.time(() -> series.monitor("runs").scan()), "t"), 0L);
+                requireSame(
+                        PlainSql.Answer.of(
+                                series.run.time(() -> series.monitor("runs").run()), "t"),
+                        series.sql.rest(0, false));
+                requireSame(
+                        PlainSql.Answer.duplicates(
+                                series.scan.time(() -> series.monitor("runs").scan()), "t"),
+                        0L);
             }
         }
-        print("`run` with ten times the history", large.run, "itself on 60 million", usual.run.median(), slower(large.run, usual.run));
-        print("`scan` of 600 million keys", large.scan, "itself on 60 million", usual.scan.median(), slower(large.scan, usual.scan));
+        print(
+                "`run` with ten times the history",
+                large.run,
+                "itself on 60 million",
+                usual.run.median(),
+                slower(large.run, usual.run));
+        print(
+                "`scan` of 600 million keys",
+                large.scan,
+                "itself on 60 million",
+                usual.scan.median(),
+                slower(large.scan, usual.scan));
     }
 
-    static String slower(Stopwatch ours, Stopwatch other) { return String.format(Locale.ROOT, "%.2f times as long", ours.median() / other.median()); }
+    static String slower(Stopwatch ours, Stopwatch other) {
+        return String.format(Locale.ROOT, "%.2f times as long", ours.median() / other.median());
+    }
 }

@@ -1,39 +1,79 @@
 package io.factwatch.benchmark.speed;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.factwatch.job.RunSummary;
+import io.factwatch.store.Result;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
 /** The default checks as a team would write them in SQL. */
 record PlainSql(SparkSession spark, OrderLines table, List<String> key) {
     /** What every side has to agree on. */
     record Answer(long duplicatedKeys, long nullKeys, long rowsOfDay, long nullRatesOfDay) {
         static Answer of(RunSummary run, String table) {
-            Map<String, Result> byCheck = run.results().stream().filter(result -> result.tableName().equals(table) && (result.columnName() == null || result.columnName().equals("fx_rate")))
-                .collect(toMap(Result::checkName, result -> result, (older, newer) -> newer));
+            Map<String, Result> byCheck = run.results().stream()
+                    .filter(result -> result.tableName().equals(table)
+                            && (result.columnName() == null
+                                    || result.columnName().equals("fx_rate")))
+                    .collect(toMap(Result::checkName, result -> result, (older, newer) -> newer));
             double rows = byCheck.get("volume").observed();
-            return new Answer(duplicates(run, table), byCheck.get("grain-nulls").observed().longValue(), (long) rows, Math.round(byCheck.get("null-share").observed() * rows));
+            return new Answer(
+                    duplicates(run, table),
+                    byCheck.get("grain-nulls").observed().longValue(),
+                    (long) rows,
+                    Math.round(byCheck.get("null-share").observed() * rows));
         }
 
         static long duplicates(RunSummary run, String table) {
-            if (!run.errors().isEmpty() || !run.problems().isEmpty()) { throw new IllegalStateException(run.cause()); }
-            return run.results().stream().filter(result -> result.tableName().equals(table) && result.checkName().equals("grain")).findFirst().orElseThrow().observed().longValue();
+            if (!run.errors().isEmpty() || !run.problems().isEmpty()) {
+                throw new IllegalStateException(run.cause());
+            }
+            return run.results().stream()
+                    .filter(result -> result.tableName().equals(table)
+                            && result.checkName().equals("grain"))
+                    .findFirst()
+                    .orElseThrow()
+                    .observed()
+                    .longValue();
         }
     }
 
     long duplicatedKeys() {
-        return first("SELECT count(*) FROM (SELECT 1 FROM " + table.sql() + " GROUP BY " + String.join(", ", key) + " HAVING count(*) > 1)").getLong(0);
+        return first("SELECT count(*) FROM (SELECT 1 FROM " + table.sql() + " GROUP BY " + String.join(", ", key)
+                        + " HAVING count(*) > 1)")
+                .getLong(0);
     }
 
     /** The checks besides the grain, one query each. Null shares are of the last day alone unless {@code allDays}. */
     Answer rest(long duplicatedKeys, boolean allDays) {
-        long nullKeys = first("SELECT count(*) FROM " + table.sql() + " WHERE " + key.stream().map(name -> name + " IS NULL").collect(joining(" OR "))).getLong(0);
-        String since = " FROM " + table.sql() + " WHERE order_date >= date_sub(DATE'" + table.lastDay() + "', %d) GROUP BY order_date ORDER BY order_date DESC";
-        long rows = first("SELECT count(*)" + since.formatted(allDays ? 9_999 : 28)).getLong(0);
-        String nulls = Arrays.stream(table.rows().columns()).map(name -> "count_if(" + name + " IS NULL) AS " + name + "_").collect(joining(", "));
-        long nullRates = first("SELECT " + nulls + since.formatted(allDays ? 9_999 : 0)).getAs("fx_rate_");
+        long nullKeys = first("SELECT count(*) FROM " + table.sql() + " WHERE "
+                        + key.stream().map(name -> name + " IS NULL").collect(joining(" OR ")))
+                .getLong(0);
+        String since = " FROM " + table.sql() + " WHERE order_date >= date_sub(DATE'" + table.lastDay()
+                + "', %d) GROUP BY order_date ORDER BY order_date DESC";
+        long rows =
+                first("SELECT count(*)" + since.formatted(allDays ? 9_999 : 28)).getLong(0);
+        String nulls = Arrays.stream(table.rows().columns())
+                .map(name -> "count_if(" + name + " IS NULL) AS " + name + "_")
+                .collect(joining(", "));
+        long nullRates =
+                first("SELECT " + nulls + since.formatted(allDays ? 9_999 : 0)).getAs("fx_rate_");
         first("DESCRIBE HISTORY " + table.sql() + " LIMIT 1");
         return new Answer(duplicatedKeys, nullKeys, rows, nullRates);
     }
 
     /** Only reading and hashing the key. */
-    long floor() { return first("SELECT bit_xor(xxhash64(" + String.join(", ", key) + ")) FROM " + table.sql()).getLong(0); }
+    long floor() {
+        return first("SELECT bit_xor(xxhash64(" + String.join(", ", key) + ")) FROM " + table.sql())
+                .getLong(0);
+    }
 
-    private Row first(String query) { return spark.sql(query).collectAsList().get(0); }
+    private Row first(String query) {
+        return spark.sql(query).collectAsList().get(0);
+    }
 }

@@ -3,17 +3,35 @@ package io.factwatch.benchmark.speed;
 import static io.factwatch.benchmark.speed.Stopwatch.REPETITIONS;
 import static io.factwatch.benchmark.speed.Stopwatch.print;
 import static io.factwatch.benchmark.speed.Stopwatch.requireSame;
+import static java.util.stream.Collectors.joining;
+
+import io.factwatch.common.Parallel;
+import io.factwatch.job.RunSummary;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.SparkSession;
 
 /** Where fixed costs are everything: many small tables, and a whole process. */
 record SmallTables(SparkSession spark, Path folder) {
     private static final int TABLES = 50;
 
-    private OrderLines create(String name) { return new OrderLines(spark, folder.resolve(name), OrderLines.Shape.SHUFFLED, 1_000, 35, true); }
+    private OrderLines create(String name) {
+        return new OrderLines(spark, folder.resolve(name), OrderLines.Shape.SHUFFLED, 1_000, 35, true);
+    }
 
     void fifty() {
         List<Integer> numbers = IntStream.range(0, TABLES).boxed().toList();
         List<OrderLines> tables = Parallel.map(numbers, 2, number -> create("small" + number));
-        String config = numbers.stream().map(number -> "tables.t" + number + " { " + tables.get(number).config(OrderLines.ASCENDING, "") + " }").collect(joining("\n"));
+        String config = numbers.stream()
+                .map(number -> "tables.t" + number + " { " + tables.get(number).config(OrderLines.ASCENDING, "") + " }")
+                .collect(joining("\n"));
         tables.get(0).monitor("fifty", config).run();
         Stopwatch run = new Stopwatch();
         Stopwatch queries = new Stopwatch();
@@ -24,10 +42,18 @@ record SmallTables(SparkSession spark, Path folder) {
             });
             // Each side pays for opening the new version of each table.
             org.apache.spark.sql.delta.DeltaLog.clearCache();
-            RunSummary ours = run.time(() -> tables.get(0).monitor("fifty", config).run());
+            RunSummary ours =
+                    run.time(() -> tables.get(0).monitor("fifty", config).run());
             org.apache.spark.sql.delta.DeltaLog.clearCache();
-            List<PlainSql.Answer> theirs = queries.time(() -> tables.stream().map(table -> new PlainSql(spark, table, OrderLines.ASCENDING)).map(sql -> sql.rest(sql.duplicatedKeys(), false)).toList());
-            requireSame(numbers.stream().map(number -> PlainSql.Answer.of(ours, "t" + number)).toList(), theirs);
+            List<PlainSql.Answer> theirs = queries.time(() -> tables.stream()
+                    .map(table -> new PlainSql(spark, table, OrderLines.ASCENDING))
+                    .map(sql -> sql.rest(sql.duplicatedKeys(), false))
+                    .toList());
+            requireSame(
+                    numbers.stream()
+                            .map(number -> PlainSql.Answer.of(ours, "t" + number))
+                            .toList(),
+                    theirs);
         }
         print("`run` on 50 small tables", run, "one query per check", queries.median(), "");
     }
@@ -35,23 +61,42 @@ record SmallTables(SparkSession spark, Path folder) {
     void wholeProcess() throws IOException {
         OrderLines table = create("one");
         OrderLines other = create("other");
-        Path config = Files.writeString(folder.resolve("one.conf"), "factwatch { store = ./one-store, tables.t { " + table.config(OrderLines.ASCENDING, "") + " } }");
-        Supplier<Integer> nightly = () -> launch("run", "--config", config.toString(), "--day", table.lastDay().toString());
+        Path config = Files.writeString(
+                folder.resolve("one.conf"),
+                "factwatch { store = ./one-store, tables.t { " + table.config(OrderLines.ASCENDING, "") + " } }");
+        Supplier<Integer> nightly = () -> launch(
+                "run", "--config", config.toString(), "--day", table.lastDay().toString());
         nightly.get();
         Stopwatch run = new Stopwatch();
         Stopwatch append = new Stopwatch();
         for (int night = 0; night < REPETITIONS; night++) {
             table.loadDay();
-            requireSame(run.time(nightly), append.time(() -> launch("sql", "INSERT INTO " + other.sql() + " VALUES (1, 1, '', NULL, 1, '', 1, 1)")));
+            requireSame(
+                    run.time(nightly),
+                    append.time(() ->
+                            launch("sql", "INSERT INTO " + other.sql() + " VALUES (1, 1, '', NULL, 1, '', 1, 1)")));
         }
-        print("`run` on one small table, whole process", run, "a JVM that appends a row", append.median(), LargeTables.slower(run, append));
+        print(
+                "`run` on one small table, whole process",
+                run,
+                "a JVM that appends a row",
+                append.median(),
+                LargeTables.slower(run, append));
     }
 
     /** Both sides go through the launcher, so that they get the same JVM settings. */
     private static int launch(String... arguments) {
-        List<String> command = Stream.concat(Stream.of(System.getProperty("factwatch.home") + "/factwatch"), Arrays.stream(arguments)).toList();
+        List<String> command = Stream.concat(
+                        Stream.of(System.getProperty("factwatch.home") + "/factwatch"), Arrays.stream(arguments))
+                .toList();
         try {
-            int code = new ProcessBuilder(command).redirectOutput(ProcessBuilder.Redirect.DISCARD).redirectError(ProcessBuilder.Redirect.INHERIT).start().onExit().join().exitValue();
+            int code = new ProcessBuilder(command)
+                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start()
+                    .onExit()
+                    .join()
+                    .exitValue();
             requireSame(code, 0);
             return code;
         } catch (IOException e) {

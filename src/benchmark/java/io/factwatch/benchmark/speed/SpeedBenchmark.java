@@ -1,6 +1,13 @@
 package io.factwatch.benchmark.speed;
 
+import io.factwatch.engine.Engine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.sql.SparkSession;
 
 /** Runs the named parts, or all, and prints a Markdown row for each ratio as it is known. */
 public final class SpeedBenchmark {
@@ -20,7 +27,9 @@ public final class SpeedBenchmark {
         LargeTables large = new LargeTables(spark, folder);
         SmallTables small = new SmallTables(spark, folder);
         System.out.println("| work | Factwatch | peer | ratio | also measured |\n|---|---|---|---|---|");
-        if (!parts.equals(List.of("process"))) { large.warmUp(); }
+        if (!parts.equals(List.of("process"))) {
+            large.warmUp();
+        }
         for (String part : parts) {
             switch (part) {
                 case "base" -> large.base();
