@@ -37,7 +37,9 @@ enum Health {
         return compareTo(other) >= 0 ? this : other;
     }
 
-    Map<String, Object> view() {
-        return Map.of("style", Words.lowerCase(this), "sign", sign, "word", word);
+    /** Stands for a day in the data of a calendar. */
+String letter() { return name().substring(0, 1); }
+
+Map<String, Object> view() { return Map.of("letter", letter(), "style", Words.lowerCase(this), "sign", sign, "word", word);
     }
 }

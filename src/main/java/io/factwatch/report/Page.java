@@ -1,5 +1,7 @@
 package io.factwatch.report;
 
+import java.util.TreeMap;
+
 import com.samskivert.mustache.Mustache;
 import io.factwatch.common.Templates;
 import io.factwatch.common.Words;
@@ -33,7 +35,7 @@ final class Page {
 
     private final Map<String, Object> model = new HashMap<>();
     private final List<Item> items = new ArrayList<>();
-    private final List<Map<String, Object>> tables = new ArrayList<>();
+    private final Map<Health, List<Map<String, Object>>> tables = new TreeMap<>(Comparator.reverseOrder());
 
     Page(String title, String subtitle, String heading) {
         model.putAll(Map.of("title", title, "subtitle", subtitle, "heading", heading));
@@ -49,15 +51,14 @@ final class Page {
                 .filter(item -> item.table.equals(table.key()))
                 .map(Item::health)
                 .reduce(Health.HEALTHY, Health::worse);
-        tables.add(Map.of(
+        tables.computeIfAbsent(health, unused -> new ArrayList<>()).add(Map.of(
                 "key",
                 table.key(),
                 "description",
                 Objects.requireNonNullElse(table.description(), ""),
                 "caption",
                 caption,
-                "rank",
-                health.ordinal(),
+                
                 "health",
                 health.view(),
                 "strip",
@@ -105,19 +106,16 @@ final class Page {
                 .reversed()
                 .thenComparing(Item::table)
                 .thenComparing(Item::check));
-        tables.sort(Comparator.comparing(table -> -(Integer) Objects.requireNonNull(table.get("rank"))));
-        long healthy = tables.stream()
-                .filter(table -> Objects.equals(table.get("rank"), Health.HEALTHY.ordinal()))
-                .count();
+        List<Map<String, Object>> worstFirst = tables.values().stream().flatMap(List::stream).toList();
+int healthy = tables.getOrDefault(Health.HEALTHY, List.of()).size();
         model.putAll(Map.of(
                 "items",
                 items.stream().limit(MOST_ITEMS).map(Page::view).toList(),
                 "moreItems",
                 Math.max(0, items.size() - MOST_ITEMS),
-                "tables",
-                tables,
+                "tables", worstFirst,
                 "healthy",
-                healthy + " of " + Words.count(tables.size(), "table") + " healthy",
+                healthy + " of " + Words.count(worstFirst.size(), "table") + " healthy",
                 "legend",
                 Arrays.stream(Health.values()).map(Health::view).toList(),
                 "libraryStyle",

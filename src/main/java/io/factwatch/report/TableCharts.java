@@ -83,8 +83,7 @@ final class TableCharts {
                 first,
                 "calendar",
                 IntStream.rangeClosed(first, last)
-                        .mapToObj(day -> String.valueOf(
-                                calendar.getOrDefault(day, Health.UNKNOWN).ordinal()))
+                        .mapToObj(day -> calendar.getOrDefault(day, Health.UNKNOWN).letter())
                         .collect(joining()),
                 "charts",
                 charted.stream().limit(MOST_CHARTS).map(TableCharts::chart).toList(),

@@ -1,6 +1,6 @@
 "use strict";
 const SECONDS_PER_DAY = 86400;
-const HEALTHS = [...document.querySelectorAll("#legend > span")];
+const HEALTHS = Object.fromEntries([...document.querySelectorAll("#legend > span")].map((each) => [each.dataset.letter, each]));
 const BAND = "#9db8d9";
 
 const date = (day) => new Date(day * SECONDS_PER_DAY * 1000);
@@ -23,7 +23,7 @@ function drawCalendar(parent, { first, calendar }) {
     if (date(day).getUTCDay() === 1) {
       add(grid, "span", "", date(day).getUTCDate() <= 7 ? short(date(day)).slice(0, 3) : "");
     }
-    const health = HEALTHS[calendar[day - first] ?? 0];
+    const health = HEALTHS[calendar[day - first] ?? "U"];
     grid.appendChild(health.firstChild.cloneNode(true)).title = `${iso(day)}: ${health.dataset.word}`;
   }
   grid.parentNode.scrollLeft = grid.scrollWidth;
