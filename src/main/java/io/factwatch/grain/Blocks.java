@@ -18,17 +18,25 @@ abstract class Blocks implements Iterator<byte[]> {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final byte[] UNOPENED = {};
+    private static final int STAGE_BYTES = 248;
 
     private final Layout layout;
     private final byte[][] open;
     private final int[] used;
     private final Queue<byte[]> full = new ArrayDeque<>();
+
+    /** Fingerprints gather here first: writing each straight to one of a thousand blocks misses the cache every time. */
+    private final byte[] staged;
+
+    private final int[] stagedBytes;
     private boolean drained;
 
     Blocks(Layout layout) {
         this.layout = layout;
         open = new byte[layout.buckets()][];
         used = new int[layout.buckets()];
+        staged = new byte[layout.buckets() * STAGE_BYTES];
+        stagedBytes = new int[layout.buckets()];
         Arrays.fill(open, UNOPENED);
     }
 
@@ -36,14 +44,24 @@ abstract class Blocks implements Iterator<byte[]> {
     abstract boolean pack();
 
     final void append(long fingerprint) {
-        int bucket = reserve(fingerprint, Long.BYTES);
-        setLong(open[bucket], used[bucket] - Long.BYTES, fingerprint);
+        int bucket = layout.bucketOf(fingerprint);
+        setLong(staged, bucket * STAGE_BYTES + stagedBytes[bucket], fingerprint);
+        stagedBytes[bucket] += Long.BYTES;
+        if (stagedBytes[bucket] == STAGE_BYTES) {
+            unstage(bucket);
+        }
+    }
+
+    private void unstage(int bucket) {
+        if (stagedBytes[bucket] > 0) {
+            copy(bucket, staged, bucket * STAGE_BYTES, stagedBytes[bucket]);
+            stagedBytes[bucket] = 0;
+        }
     }
 
     /** Appends a record that starts with its fingerprint. */
     final void append(byte[] record, int length) {
-        int bucket = reserve(getLong(record, 0), length);
-        System.arraycopy(record, 0, open[bucket], used[bucket] - length, length);
+        copy(layout.bucketOf(getLong(record, 0)), record, 0, length);
     }
 
     final void note(long... values) {
@@ -55,16 +73,15 @@ abstract class Blocks implements Iterator<byte[]> {
         full.add(note);
     }
 
-    private int reserve(long fingerprint, int length) {
-        int bucket = layout.bucketOf(fingerprint);
+    private void copy(int bucket, byte[] source, int start, int length) {
         if (used[bucket] + length > open[bucket].length) {
             close(bucket);
             open[bucket] = new byte[HEADER + Math.max(length, layout.blockBytes())];
             setInt(open[bucket], 0, bucket);
             used[bucket] = HEADER;
         }
+        System.arraycopy(source, start, open[bucket], used[bucket], length);
         used[bucket] += length;
-        return bucket;
     }
 
     private void close(int bucket) {
@@ -78,6 +95,7 @@ abstract class Blocks implements Iterator<byte[]> {
         while (full.isEmpty() && !drained) {
             drained = !pack();
             for (int bucket = 0; drained && bucket < open.length; bucket++) {
+                unstage(bucket);
                 close(bucket);
                 open[bucket] = UNOPENED;
             }

@@ -26,6 +26,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds exactly the duplicated keys among some rows. */
 public final class DuplicateFinder {
+    /** Below this many rows, finding out whether they are in order costs more than shuffling them. */
+    private static final long WORTH_ORDERING = 5_000_000;
+
+    private static final int MOST_RUNS = 100_000;
+
     private final Key key;
     private final Column fingerprint;
     private final int mostSamples;
@@ -49,12 +54,35 @@ public final class DuplicateFinder {
     }
 
     /**
-     * Reads the key columns once and shuffles 8 bytes a row; reads them again only if a fingerprint repeats.
+     * Reads the key columns once and shuffles 8 bytes a row, or nothing where the rows lie in key order. It reads them
+     * again only if a fingerprint repeats.
      *
      * @param expectedRows sizes the shuffle, and may be off by a few times
      */
     public Duplicates among(Dataset<Row> rows, long expectedRows) {
-        return find(rows, Layout.forRows(expectedRows), FingerprintFilter.everything());
+        return Ordinal.of(key)
+                .filter(ordinal -> expectedRows >= WORTH_ORDERING && ordinal.seemsToOrder(rows))
+                .map(ordinal -> amongOrdered(rows, ordinal, expectedRows))
+                .orElseGet(() -> find(rows, Layout.forRows(expectedRows), FingerprintFilter.everything()));
+    }
+
+    /** Exact in any order, and quick in key order. */
+    Duplicates amongOrdered(Dataset<Row> rows, Ordinal ordinal, long expectedRows) {
+        RunFinder finder = new RunFinder(Layout.forRows(expectedRows).shareOf(MOST_RUNS));
+        List<Run> runs = Run.read(
+                ordinal.valuesOf(rows).mapPartitions(finder, Encoders.BINARY()).collectAsList());
+        long compared = runs.stream().mapToLong(Run::rows).sum();
+        List<Run> contested = Run.contested(runs);
+        if (contested.isEmpty()) {
+            return Duplicates.none(compared);
+        }
+        Dataset<Row> suspects = rows.where(ordinal.covering(contested));
+        boolean few = contested.stream().mapToLong(Run::rows).sum() < WORTH_ORDERING && KeyParts.areExact(key);
+        Layout layout = Layout.forRows(expectedRows);
+        return (few
+                        ? countKeys(suspects, layout, FingerprintFilter.everything())
+                        : find(suspects, layout, FingerprintFilter.everything()))
+                .of(compared);
     }
 
     /**
@@ -70,7 +98,8 @@ public final class DuplicateFinder {
             return among(rows, expectedRows);
         }
         FingerprintFilter filter = FingerprintFilter.of(fingerprints(slice), sliceRows);
-        return find(rows, Layout.forRows(sliceRows + expectedRows / 100), filter);
+        return find(rows, Layout.forRows(sliceRows + expectedRows / 100), filter)
+                .of(sliceRows);
     }
 
     private Duplicates find(Dataset<Row> rows, Layout layout, FingerprintFilter filter) {
@@ -78,7 +107,7 @@ public final class DuplicateFinder {
             return groupAll(rows);
         }
         Dataset<byte[]> blocks =
-                fingerprints(rows).mapPartitions(new FingerprintPacker(layout, filter), Encoders.BINARY());
+                filter.retain(fingerprints(rows)).mapPartitions(new FingerprintPacker(layout), Encoders.BINARY());
         FingerprintProbe.Candidates candidates = FingerprintProbe.Candidates.read(layout.shuffle(blocks)
                 .mapPartitions(new FingerprintProbe(layout.shareOf(Duplicates.MOST_LISTED)), Encoders.BINARY())
                 .collectAsList());

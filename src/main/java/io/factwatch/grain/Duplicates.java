@@ -53,6 +53,11 @@ public record Duplicates(
                         .toList());
     }
 
+    /** The same duplicates, as found among this many rows. */
+    Duplicates of(long compared) {
+        return new Duplicates(compared, keys, surplus, copies, samples);
+    }
+
     /** Key values can be personal data, and are kept only where samples belong. */
     public Duplicates withoutSamples() {
         return new Duplicates(rows, keys, surplus, copies, List.of());

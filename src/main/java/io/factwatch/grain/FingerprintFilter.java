@@ -4,6 +4,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -46,6 +47,11 @@ final class FingerprintFilter implements Serializable {
             Arrays.setAll(words, index -> words[index] | bytes.getLong(index * Long.BYTES));
         }
         return new FingerprintFilter(words);
+    }
+
+    /** A typed filter is compiled into Spark's scan loop, so rows that it drops never pass through an iterator. */
+    Dataset<Long> retain(Dataset<Long> fingerprints) {
+        return words.length == 1 ? fingerprints : fingerprints.filter((FilterFunction<Long>) this::mightContain);
     }
 
     boolean mightContain(long fingerprint) {

@@ -5,7 +5,7 @@ import java.util.Iterator;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 
 /** The map side of the search for candidates. Its closing note holds the rows it read and whether it gave up. */
-record FingerprintPacker(Layout layout, FingerprintFilter filter) implements MapPartitionsFunction<Long, byte[]> {
+record FingerprintPacker(Layout layout) implements MapPartitionsFunction<Long, byte[]> {
     private static final int RECENT = 2_048;
     private static final int ROWS_PER_STEP = 4_096;
 
@@ -34,10 +34,7 @@ record FingerprintPacker(Layout layout, FingerprintFilter filter) implements Map
             boolean pack() {
                 int taken = 0;
                 for (; taken < ROWS_PER_STEP && fingerprints.hasNext(); taken++) {
-                    long fingerprint = fingerprints.next();
-                    if (filter.mightContain(fingerprint)) {
-                        offer(fingerprint);
-                    }
+                    offer(fingerprints.next());
                 }
                 rows += taken;
                 boolean dense = repeats >= DENSE_REPEATS && rows <= EARLY_ROWS;

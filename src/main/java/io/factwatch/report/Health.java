@@ -38,8 +38,11 @@ enum Health {
     }
 
     /** Stands for a day in the data of a calendar. */
-String letter() { return name().substring(0, 1); }
+    String letter() {
+        return name().substring(0, 1);
+    }
 
-Map<String, Object> view() { return Map.of("letter", letter(), "style", Words.lowerCase(this), "sign", sign, "word", word);
+    Map<String, Object> view() {
+        return Map.of("letter", letter(), "style", Words.lowerCase(this), "sign", sign, "word", word);
     }
 }

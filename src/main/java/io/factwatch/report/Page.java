@@ -1,7 +1,5 @@
 package io.factwatch.report;
 
-import java.util.TreeMap;
-
 import com.samskivert.mustache.Mustache;
 import io.factwatch.common.Templates;
 import io.factwatch.common.Words;
@@ -16,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what the page shows and fills its template. */
@@ -51,24 +50,24 @@ final class Page {
                 .filter(item -> item.table.equals(table.key()))
                 .map(Item::health)
                 .reduce(Health.HEALTHY, Health::worse);
-        tables.computeIfAbsent(health, unused -> new ArrayList<>()).add(Map.of(
-                "key",
-                table.key(),
-                "description",
-                Objects.requireNonNullElse(table.description(), ""),
-                "caption",
-                caption,
-                
-                "health",
-                health.view(),
-                "strip",
-                charts.strip(),
-                "json",
-                charts.json(),
-                "samples",
-                samples,
-                "hasSamples",
-                !samples.isEmpty()));
+        tables.computeIfAbsent(health, unused -> new ArrayList<>())
+                .add(Map.of(
+                        "key",
+                        table.key(),
+                        "description",
+                        Objects.requireNonNullElse(table.description(), ""),
+                        "caption",
+                        caption,
+                        "health",
+                        health.view(),
+                        "strip",
+                        charts.strip(),
+                        "json",
+                        charts.json(),
+                        "samples",
+                        samples,
+                        "hasSamples",
+                        !samples.isEmpty()));
     }
 
     void setIncidents(List<Incident> incidents) {
@@ -106,14 +105,16 @@ final class Page {
                 .reversed()
                 .thenComparing(Item::table)
                 .thenComparing(Item::check));
-        List<Map<String, Object>> worstFirst = tables.values().stream().flatMap(List::stream).toList();
-int healthy = tables.getOrDefault(Health.HEALTHY, List.of()).size();
+        List<Map<String, Object>> worstFirst =
+                tables.values().stream().flatMap(List::stream).toList();
+        int healthy = tables.getOrDefault(Health.HEALTHY, List.of()).size();
         model.putAll(Map.of(
                 "items",
                 items.stream().limit(MOST_ITEMS).map(Page::view).toList(),
                 "moreItems",
                 Math.max(0, items.size() - MOST_ITEMS),
-                "tables", worstFirst,
+                "tables",
+                worstFirst,
                 "healthy",
                 healthy + " of " + Words.count(worstFirst.size(), "table") + " healthy",
                 "legend",

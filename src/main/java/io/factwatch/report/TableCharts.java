@@ -83,7 +83,8 @@ final class TableCharts {
                 first,
                 "calendar",
                 IntStream.rangeClosed(first, last)
-                        .mapToObj(day -> calendar.getOrDefault(day, Health.UNKNOWN).letter())
+                        .mapToObj(day ->
+                                calendar.getOrDefault(day, Health.UNKNOWN).letter())
                         .collect(joining()),
                 "charts",
                 charted.stream().limit(MOST_CHARTS).map(TableCharts::chart).toList(),

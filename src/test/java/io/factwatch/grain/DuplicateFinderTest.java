@@ -100,6 +100,29 @@ class DuplicateFinderTest {
         assertEqualsGroupBy(rows, find(rows, 1L << random.nextInt(24)));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "id DIV 4, id % 4",
+                "IF(id % 5000 = 1, id - 1, id), 1",
+                "IF(id > 19990, id - 7000, id), 1",
+                "id % 9000, 'x'",
+                "nullif(id, id - id % 19000), 1",
+                "id DIV 2, id % 2 * 65536",
+                "IF(id > 19997, 9223372036854775807, id), 1",
+                "-id DIV 2, 1",
+                "id + 9223372036854000000, NULL"
+            })
+    void rowsInKeyOrderOrNotGiveWhatGroupByGives(String columns) {
+        Dataset<Row> rows = Lab.spark()
+                .sql("SELECT " + columns + " FROM range(0, 20000, 1, 3)")
+                .toDF("a", "b");
+        assertEqualsGroupBy(
+                rows,
+                new DuplicateFinder(allColumns(rows), 5)
+                        .amongOrdered(rows, Ordinal.of(allColumns(rows)).orElseThrow(), 20_000));
+    }
+
     @Test
     void aSliceIsFoundAmongOlderRows() {
         Dataset<Row> rows =

@@ -19,7 +19,9 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -51,7 +53,7 @@ class PackingTest {
         Collections.shuffle(all, random);
         Layout layout = Layout.forRows(1L << random.nextInt(28));
         Iterator<byte[]> blocks = shuffled(halves(all).stream()
-                .map(half -> new FingerprintPacker(layout, FingerprintFilter.everything()).call(half.iterator()))
+                .map(half -> new FingerprintPacker(layout).call(half.iterator()))
                 .toList());
         FingerprintProbe.Candidates found = FingerprintProbe.Candidates.read(
                 List.of(new FingerprintProbe(13).call(blocks).next()));
@@ -68,7 +70,7 @@ class PackingTest {
         List<Long> apart = new Random(1).longs(5_000).boxed().toList();
         List<Long> adjacent =
                 apart.stream().flatMap(each -> Stream.of(each, each)).toList();
-        FingerprintPacker packer = new FingerprintPacker(Layout.forRows(10), FingerprintFilter.everything());
+        FingerprintPacker packer = new FingerprintPacker(Layout.forRows(10));
         BiFunction<Integer, List<List<Long>>, Boolean> complete =
                 (most, tasks) -> FingerprintProbe.Candidates.read(List.of(new FingerprintProbe(most)
                                 .call(shuffled(tasks.stream()
@@ -133,6 +135,44 @@ class PackingTest {
                                         .mapToLong(count -> count)
                                         .sum())
                 .isEqualTo(repeated.size() > 500 ? -1 : found.keys() + found.surplus());
+    }
+
+    private static List<Run> runs(List<List<Long>> tasks, int most) {
+        return Run.read(tasks.stream()
+                .map(task -> new RunFinder(most).call(task.iterator()).next())
+                .toList());
+    }
+
+    @Property(seed = "7", tries = 300)
+    void everyRepeatedOrdinalIsContested(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Long> all = new ArrayList<>();
+        for (int file = random.nextInt(8); file > 0; file--) {
+            long start = random.nextBoolean() && !all.isEmpty()
+                    ? all.get(all.size() - 1) + random.nextInt(2)
+                    : random.nextInt(20_000) - 10_000;
+            long step = 1 + random.nextInt(3);
+            LongStream.range(0, random.nextInt(1 << random.nextInt(12)))
+                    .forEach(index -> all.add(start + index * step));
+        }
+        List<Run> runs = runs(halves(all), 1 << random.nextInt(12));
+        List<Run> contested = Run.contested(runs);
+        Set<Long> seen = new HashSet<>();
+        assertThat(runs.stream().mapToLong(Run::rows).sum()).isEqualTo(all.size());
+        assertThat(all.stream().filter(each -> !seen.add(each)))
+                .allMatch(repeated ->
+                        contested.stream().anyMatch(range -> range.first() <= repeated && repeated <= range.last()));
+    }
+
+    @Test
+    void filesInAnyOrderContestOnlyStrayKeys() {
+        LongFunction<Stream<Long>> file =
+                number -> LongStream.range(number * 5_000, (number + 1) * 5_000).boxed();
+        List<List<Long>> tasks = List.of(
+                Stream.concat(file.apply(0), file.apply(2)).toList(),
+                Stream.concat(file.apply(1), Stream.of(7L, 12_000L)).toList());
+        assertThat(Run.contested(runs(tasks, 100)))
+                .containsExactly(new Run(7, 7, 2, false), new Run(12_000, 12_000, 2, false));
     }
 
     @Test

@@ -1,0 +1,85 @@
+package io.factwatch.grain;
+
+import static java.util.stream.Collectors.partitioningBy;
+import static org.apache.spark.sql.functions.coalesce;
+import static org.apache.spark.sql.functions.lit;
+import static org.apache.spark.sql.functions.when;
+
+import io.factwatch.common.Field;
+import io.factwatch.common.ValueKind;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A number made from a key's first whole-number parts. Equal keys have equal ordinals, so where a table was written in
+ * key order, its files prove themselves and only the ranges that overlap need comparing.
+ */
+record Ordinal(Field lead, @Nullable Field second) {
+    private static final int SECOND_BITS = 16;
+    private static final int HEAD_ROWS = 1_000;
+    private static final int MOST_FILES_PER_VALUE = 3;
+    private static final int MOST_RANGES = 128;
+
+    /** The ordinal of every key whose lead is NULL or too large. */
+    private static final long NONE = Long.MIN_VALUE;
+
+    static Optional<Ordinal> of(Key key) {
+        List<Field> numbers = key.fields().stream()
+                .filter(field -> field.kind() == ValueKind.INTEGER)
+                .toList();
+        return numbers.stream().findFirst().map(lead -> new Ordinal(lead, numbers.size() > 1 ? numbers.get(1) : null));
+    }
+
+    Dataset<Long> valuesOf(Dataset<Row> rows) {
+        Column value = lead.column().cast("long");
+        if (second != null) {
+            Column low = coalesce(second.column().cast("long"), lit(0L)).bitwiseAND((1L << SECOND_BITS) - 1);
+            value = when(
+                    value.between(NONE >> SECOND_BITS, Long.MAX_VALUE >> SECOND_BITS),
+                    functions.shiftleft(value, SECOND_BITS).bitwiseOR(low));
+        }
+        return rows.select(coalesce(value, lit(NONE)).as("value")).as(Encoders.LONG());
+    }
+
+    /** A cheap guess: the first rows ascend, and file statistics place one of their keys in few files. */
+    boolean seemsToOrder(Dataset<Row> rows) {
+        List<Long> head = valuesOf(rows).limit(HEAD_ROWS).collectAsList();
+        return head.size() == HEAD_ROWS
+                && IntStream.range(1, HEAD_ROWS).allMatch(index -> head.get(index - 1) < head.get(index))
+                && rows.where(lead.column().equalTo(leadOf(head.get(HEAD_ROWS / 2))))
+                                .inputFiles()
+                                .length
+                        <= MOST_FILES_PER_VALUE;
+    }
+
+    /** At least the rows whose ordinals lie in these ranges, in a form that Delta can prune with. */
+    Column covering(List<Run> ranges) {
+        if (leadOf(ranges.get(0).first()) == leadOf(NONE)) {
+            return lit(true);
+        }
+        Map<Boolean, List<Run>> bySingleValue = (ranges.size() <= MOST_RANGES
+                        ? ranges
+                        : List.of(ranges.stream().reduce(Run::and).orElseThrow()))
+                .stream().collect(partitioningBy(range -> leadOf(range.first()) == leadOf(range.last())));
+        Column single = lead.column()
+                .isin(Objects.requireNonNull(bySingleValue.get(true)).stream()
+                        .map(range -> leadOf(range.first()))
+                        .toArray());
+        return Objects.requireNonNull(bySingleValue.get(false)).stream()
+                .map(range -> lead.column().between(leadOf(range.first()), leadOf(range.last())))
+                .reduce(single, Column::or);
+    }
+
+    private long leadOf(long ordinal) {
+        return second == null ? ordinal : ordinal >> SECOND_BITS;
+    }
+}

@@ -1,0 +1,64 @@
+package io.factwatch.grain;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
+
+/** Cuts one task's ordinals into at most about {@code mostRuns} runs. What is left after that becomes one run without order. */
+record RunFinder(int mostRuns) implements MapPartitionsFunction<Long, byte[]> {
+    /** A shorter run is told row by row, so that a few stray keys do not contest everything between them. */
+    private static final int SHORT = 256;
+
+    /** A step this many times the usual one is taken for the start of another file, whose gap other files may fill. */
+    private static final int LEAP = 2_000;
+
+    @Override
+    public Iterator<byte[]> call(Iterator<Long> ordinals) {
+        Cutter cutter = new Cutter();
+        while (cutter.runs.size() < mostRuns && ordinals.hasNext()) {
+            cutter.add(ordinals.next());
+        }
+        cutter.close();
+        LongSummaryStatistics rest = new LongSummaryStatistics();
+        ordinals.forEachRemaining(rest::accept);
+        if (rest.getCount() > 0) {
+            cutter.runs.add(new Run(rest.getMin(), rest.getMax(), rest.getCount(), false));
+        }
+        ByteBuffer report = ByteBuffer.allocate(cutter.runs.size() * Run.BYTES);
+        cutter.runs.forEach(run -> run.writeTo(report));
+        return List.of(report.array()).iterator();
+    }
+
+    private static final class Cutter {
+        private final List<Run> runs = new ArrayList<>();
+        private final long[] head = new long[SHORT];
+        private long rows;
+        private long last;
+        private long longestStep;
+
+        void add(long ordinal) {
+            if (ordinal <= last || (rows >= SHORT && ordinal - last > longestStep)) {
+                close();
+            }
+            if (rows < SHORT) {
+                head[(int) rows] = ordinal;
+                longestStep = (long) (((double) ordinal - (double) head[0]) / SHORT * LEAP);
+            }
+            last = ordinal;
+            rows++;
+        }
+
+        void close() {
+            if (rows >= SHORT) {
+                runs.add(new Run(head[0], last, rows, true));
+            } else {
+                Arrays.stream(head, 0, (int) rows).forEach(ordinal -> runs.add(new Run(ordinal, ordinal, 1, true)));
+            }
+            rows = 0;
+        }
+    }
+}
