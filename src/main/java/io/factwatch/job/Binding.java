@@ -24,15 +24,12 @@ record Binding(
         int epoch,
         int generation,
         @Nullable Bookmark bookmark) {
-    static Optional<Binding> stored(TableState state) {
-        return state.get(TableState.Kind.BINDING, "", Binding.class);
-    }
-
-    static Binding of(TableState state, TableConfig table) {
-        return stored(state).orElse(new Binding(table.table().identity(), 0, 0, null));
-    }
-
     /** A table that was never read binds nothing, so a mistyped name can simply be corrected. */
+static Binding of(TableState state, TableConfig table) {
+        return state.get(TableState.Kind.BINDING, "", Binding.class).orElse(new Binding(table.table().identity(), 0, 0, null));
+    }
+
+    /** A key that has been released stands for whichever table is read next. */
     boolean isFor(TableConfig table) {
         return location.isEmpty() || location.equals(table.table().identity());
     }

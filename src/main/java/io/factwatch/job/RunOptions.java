@@ -19,12 +19,15 @@ public record RunOptions(
         @Nullable LocalDate day,
         @Nullable String slice,
         @Nullable String runId) {
-    public RunOptions {
+    /** Spark may refuse to write much older dates, and one stray row must not cost a run its results. */
+static final int FIRST_YEAR = 1900;
+
+public RunOptions {
         if (slice != null && (slice.isBlank() || !Sql.isSelfContained(slice))) {
             throw new UsageException("The slice must be one SQL condition, with its quotes and brackets closed.");
         }
-        if (day != null && (day.getYear() < 1 || day.getYear() > 9999)) {
-            throw new UsageException("The day " + day + " is outside the years 1 to 9999.");
+        if (day != null && (day.getYear() < FIRST_YEAR || day.getYear() > 9999)) {
+            throw new UsageException("The day " + day + " is outside the years " + FIRST_YEAR + " to 9999.");
         }
     }
 
