@@ -39,14 +39,16 @@ public final class Demo {
                     "the extract dies partway through.",
                     (warehouse, day) -> warehouse.load(Load.usual(day).cutTo(4_920))),
             new Scene(
-                    "the queue replays some messages, and one exchange rate is missing.",
+                    "the queue replays some messages, and the rates feed stops.",
                     (warehouse, day) ->
-                            warehouse.load(Load.usual(day).replaying(0.084).withoutRateFor("SE"))),
+                            warehouse.load(Load.usual(day).replaying(0.084).withoutRates())),
             new Scene(
-                    "one of the feed's eight shards sends nothing, and the rates feed stops.",
-                    (warehouse, day) ->
-                            warehouse.load(Load.usual(day).withoutShard(5).withoutRates())),
-            new Scene("the rates feed is back and all is well.", (warehouse, day) -> warehouse.load(Load.usual(day))),
+                    "the rates feed is back, but one exchange rate is missing.",
+                    (warehouse, day) -> warehouse.load(Load.usual(day).withoutRateFor("SE"))),
+            new Scene(
+                    "one of the feed's eight shards sends nothing.",
+                    (warehouse, day) -> warehouse.load(Load.usual(day).withoutShard(5))),
+            new Scene("all is well again.", (warehouse, day) -> warehouse.load(Load.usual(day))),
             new Scene(
                     "a bad merge repeats some orders and drops others, a store gets two current rows, and a column is retyped.",
                     (warehouse, day) -> warehouse.loadAndBreak(Load.usual(day))));

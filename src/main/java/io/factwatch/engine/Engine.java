@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A session that this process starts and ends. Embedded, it listens on loopback only and leaves no files behind. */
 public final class Engine implements AutoCloseable {
+    /** Enough that a large GROUP BY does not spill; Spark merges them for small ones. */
+    private static final long SHUFFLE_PARTITIONS_PER_CORE = 24;
+
     private final SparkSession spark;
     private final @Nullable Path scratch;
 
@@ -55,7 +58,8 @@ public final class Engine implements AutoCloseable {
                         scratch.resolve("warehouse").toUri().toString());
         if (master.matches("local(\\[.*)?")) {
             builder.config(
-                    "spark.sql.shuffle.partitions", 2L * Runtime.getRuntime().availableProcessors());
+                    "spark.sql.shuffle.partitions",
+                    SHUFFLE_PARTITIONS_PER_CORE * Runtime.getRuntime().availableProcessors());
         } else {
             builder.config(
                     "spark.jars",

@@ -9,7 +9,6 @@ import io.factwatch.store.Sequence;
 import io.factwatch.store.TableState;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +24,9 @@ record Binding(
         int generation,
         @Nullable Bookmark bookmark) {
     /** A table that was never read binds nothing, so a mistyped name can simply be corrected. */
-static Binding of(TableState state, TableConfig table) {
-        return state.get(TableState.Kind.BINDING, "", Binding.class).orElse(new Binding(table.table().identity(), 0, 0, null));
+    static Binding of(TableState state, TableConfig table) {
+        return state.get(TableState.Kind.BINDING, "", Binding.class)
+                .orElse(new Binding(table.table().identity(), 0, 0, null));
     }
 
     /** A key that has been released stands for whichever table is read next. */

@@ -20,9 +20,9 @@ public record RunOptions(
         @Nullable String slice,
         @Nullable String runId) {
     /** Spark may refuse to write much older dates, and one stray row must not cost a run its results. */
-static final int FIRST_YEAR = 1900;
+    static final int FIRST_YEAR = 1900;
 
-public RunOptions {
+    public RunOptions {
         if (slice != null && (slice.isBlank() || !Sql.isSelfContained(slice))) {
             throw new UsageException("The slice must be one SQL condition, with its quotes and brackets closed.");
         }

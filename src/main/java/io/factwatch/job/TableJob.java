@@ -129,7 +129,10 @@ final class TableJob {
             settled = settlement.erred(error(config, check, failure), scan.changedDays(check));
         }
         state.put(TableState.Kind.LEDGER, check.name(), settled);
-        List<TableOutcome.Judged> judged = settlement.entries().stream().filter(entry -> entry.verdict().day() == null || entry.verdict().day().getYear() >= RunOptions.FIRST_YEAR).map(entry -> row(check, definition, entry))
+        List<TableOutcome.Judged> judged = settlement.entries().stream()
+                .filter(entry ->
+                        entry.verdict().day() == null || entry.verdict().day().getYear() >= RunOptions.FIRST_YEAR)
+                .map(entry -> row(check, definition, entry))
                 .toList();
         return new TableOutcome.CheckOutcome(
                 judged, found.stream().flatMap(each -> samples(each, judged)).toList(), suspects, ledger.passedAt());

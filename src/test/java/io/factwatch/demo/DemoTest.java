@@ -59,8 +59,9 @@ class DemoTest {
                         "",
                         "",
                         "raw_orders.volume orders.volume orders.revenue",
-                        "raw_orders.duplicate-rate orders.null-share orders.revenue",
-                        "raw_orders.volume rates.freshness",
+                        "raw_orders.duplicate-rate rates.freshness",
+                        "orders.null-share orders.revenue",
+                        "raw_orders.volume",
                         "",
                         "orders.grain rates.schema stores.scd2");
     }
@@ -68,9 +69,10 @@ class DemoTest {
     @Test
     void theIncidentsReadAsDiagnoses() {
         assertThat(messages(2)).contains("4,920 rows", "the first layer that went wrong is raw_orders");
-        assertThat(messages(3)).contains("duplicate rate of 8.4%", "likely a replay", "country = SE explains 100%");
-        assertThat(messages(4)).contains("0 rows for shard = 5");
-        assertThat(messages(6)).contains("MERGE", "amount_eur is overstated by");
+        assertThat(messages(3)).contains("duplicate rate of 8.4%", "likely a replay", "28 hours ago");
+        assertThat(messages(4)).contains("country = SE explains 100%");
+        assertThat(messages(5)).contains("0 rows for shard = 5");
+        assertThat(messages(7)).contains("MERGE", "amount_eur is overstated by");
     }
 
     @Test
@@ -123,7 +125,7 @@ class DemoTest {
                 .containsSubsequence("Needs attention", "duplicated keys", "rate changed from", "Incidents")
                 .doesNotContain("Samples of duplicated keys");
         assertThat(Report.ofStore(
-                        Lab.spark(), config, nights.get(6).results().get(0).runAt(), true))
+                        Lab.spark(), config, nights.get(7).results().get(0).runAt(), true))
                 .contains("Samples of duplicated keys", "order_id&quot;:");
     }
 }

@@ -43,7 +43,7 @@ class DaysTest {
         SparkSession elsewhere = Lab.spark().newSession();
         elsewhere.conf().set("spark.sql.session.timeZone", "Pacific/Auckland");
         elsewhere.conf().set("spark.sql.ansi.enabled", "true");
-elsewhere.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "EXCEPTION");
+        elsewhere.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "EXCEPTION");
         Watchlist config = lab.config("defaults.time-zone = Europe/Berlin\n"
                 + COLUMNS.entrySet().stream()
                         .map(column -> "tables." + column.getKey() + " { table = ./t, day = " + column.getValue()
@@ -60,8 +60,12 @@ elsewhere.conf().set("spark.sql.parquet.datetimeRebaseModeInWrite", "EXCEPTION")
                 .filteredOn(result -> result.checkName().equals("undated-rows"))
                 .hasSize(6)
                 .allMatch(result -> result.observed() == 1);
-        lab.append("t", hours("2026-10-23 22:00:00Z", 24 + 25) + " UNION ALL SELECT NULL, NULL, NULL, DATE'0001-01-01', NULL");
-assertThat(run.apply("2026-10-25T23:00:00Z").exitCode()).as("a stray date costs no results").isZero();
+        lab.append(
+                "t",
+                hours("2026-10-23 22:00:00Z", 24 + 25) + " UNION ALL SELECT NULL, NULL, NULL, DATE'0001-01-01', NULL");
+        assertThat(run.apply("2026-10-25T23:00:00Z").exitCode())
+                .as("a stray date costs no results")
+                .isZero();
 
         assertThat(lab.lines("SELECT day, observed, count(*) FROM " + lab.latest()
                         + " WHERE check_name = 'volume' AND observed > 0 GROUP BY 1, 2 ORDER BY 1"))
