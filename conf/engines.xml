@@ -74,6 +74,13 @@
           <groupId>org.apache.spark</groupId>
           <artifactId>spark-mllib_2.13</artifactId>
           <version>4.1.2</version>
+          <!-- The server only touches its classes when a session closes. -->
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>io.delta</groupId>

@@ -1,5 +1,7 @@
 package io.factwatch.common;
 
+import java.util.regex.Matcher;
+
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
@@ -16,16 +18,20 @@ public final class Errors {
             "(?i)((?:password|passwd|pwd|secret|token|sig|signature|credentials?|(?:access|account|api)[._-]?key(?:[._-]?id)?)=)[^&;\\s`'\"]+");
     private static final Pattern QUOTED = Pattern.compile("'.*'|\".*\"");
     private static final Pattern PLAIN_PARAMETER =
-            Pattern.compile("(?i).*(type|config|path|file|name|suggestion|alternative|errorMessage|precision|scale)");
+            Pattern.compile("(?i).*(type|config|path|file|name|suggestion|alternative|precision|scale)");
 
-    private Errors() {}
+    /** A Spark Connect client has no text for Delta's errors, and reports only their names. */
+private static final Pattern UNKNOWN_TO_CLIENT = Pattern.compile("Cannot find main error class '(\\w+)'");
+
+private Errors() {}
 
     public static String describe(Throwable failure) {
         Throwable cause = mostTelling(failure);
         String message =
                 Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
-        if (!(cause instanceof FactwatchException || cause instanceof AnalysisException)) {
-            message = withoutRowValues(cause, message);
+        Matcher unknown = UNKNOWN_TO_CLIENT.matcher(message);
+if (unknown.find()) { return "[" + unknown.group(1) + "]"; }
+if (!(cause instanceof FactwatchException || cause instanceof AnalysisException)) { message = withoutRowValues(cause, message);
         }
         String line =
                 message.strip().lines().findFirst().orElse(cause.getClass().getSimpleName());
