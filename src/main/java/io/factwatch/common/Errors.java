@@ -1,10 +1,9 @@
 package io.factwatch.common;
 
-import java.util.regex.Matcher;
-
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
@@ -21,17 +20,20 @@ public final class Errors {
             Pattern.compile("(?i).*(type|config|path|file|name|suggestion|alternative|precision|scale)");
 
     /** A Spark Connect client has no text for Delta's errors, and reports only their names. */
-private static final Pattern UNKNOWN_TO_CLIENT = Pattern.compile("Cannot find main error class '(\\w+)'");
+    private static final Pattern UNKNOWN_TO_CLIENT = Pattern.compile("Cannot find main error class '(\\w+)'");
 
-private Errors() {}
+    private Errors() {}
 
     public static String describe(Throwable failure) {
         Throwable cause = mostTelling(failure);
         String message =
                 Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
         Matcher unknown = UNKNOWN_TO_CLIENT.matcher(message);
-if (unknown.find()) { return "[" + unknown.group(1) + "]"; }
-if (!(cause instanceof FactwatchException || cause instanceof AnalysisException)) { message = withoutRowValues(cause, message);
+        if (unknown.find()) {
+            return "[" + unknown.group(1) + "]";
+        }
+        if (!(cause instanceof FactwatchException || cause instanceof AnalysisException)) {
+            message = withoutRowValues(cause, message);
         }
         String line =
                 message.strip().lines().findFirst().orElse(cause.getClass().getSimpleName());

@@ -124,6 +124,10 @@ public final class Snapshot {
         return count;
     }
 
+    public int fileCount() {
+        return rows.inputFiles().length;
+    }
+
     /** Whether the files' statistics alone show that no row meets the condition. */
     public boolean rulesOut(Column condition) {
         return pinned && rows.where(condition).inputFiles().length == 0 && rows.inputFiles().length > 0;

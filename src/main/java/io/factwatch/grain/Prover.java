@@ -72,8 +72,12 @@ public final class Prover {
                 found = finder.among(near, added.rows() * Math.max(1, files / added.files()));
                 read += " and the older rows within their key range";
             } else {
-                found = finder.touching(slice, near, table.count());
-                read += ", and the key columns of " + Words.count(files, "file") + " within their key range";
+                // Testing every row against a range is only worth it if that skips files.
+                boolean prunes = 2L * files < table.fileCount();
+                found = finder.touching(
+                        slice, prunes ? near : rows, Math.max(added.rows(), added.rows() / added.files() * files));
+                read += ", and the key columns of "
+                        + (prunes ? Words.count(files, "file") + " within their key range" : "all older rows");
             }
         }
         if (!wasClean && found.keys() > 0) {

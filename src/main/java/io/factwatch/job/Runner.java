@@ -67,8 +67,7 @@ final class Runner {
         Parallel.map(
                 tables.subList(0, Math.min(tables.size(), TABLES_AT_ONCE)),
                 TABLES_AT_ONCE,
-                table ->
-                        early.computeIfAbsent(table.key(), unused -> pin(table)).tryOpen());
+                table -> early.put(table.key(), prepare(table)));
         Map<String, TableState> states = loading.get();
         Function<WatchedTable, TableState> stateOf = table -> Objects.requireNonNull(states.get(table.key()));
         tables.forEach(table -> refuseOtherTable(table, stateOf.apply(table)));
@@ -92,6 +91,13 @@ final class Runner {
 
     private PinnedTable pin(WatchedTable table) {
         return new PinnedTable(spark, table.config(), run.kind() == JobKind.RUN);
+    }
+
+    /** Does what needs no stored state, while the store is being read. */
+    private PinnedTable prepare(WatchedTable watched) {
+        PinnedTable table = pin(watched);
+        table.tryOpen().filter(opened -> run.kind() == JobKind.SCAN).ifPresent(opened -> Parallel.start(opened::count));
+        return table;
     }
 
     private void refuseOtherTable(WatchedTable table, TableState state) {

@@ -11,7 +11,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** Runs the named parts, or all, and prints a Markdown row for each ratio as it is known. */
 public final class SpeedBenchmark {
-    private static final List<String> PARTS = List.of("base", "duplicates", "variants", "tenfold", "small", "process");
+    private static final List<String> PARTS =
+            List.of("base", "duplicates", "variants", "tenfold", "small", "process", "store", "wide", "files");
 
     private SpeedBenchmark() {}
 
@@ -26,6 +27,7 @@ public final class SpeedBenchmark {
         SparkSession spark = Engine.start("local[*]", Map.of()).spark();
         LargeTables large = new LargeTables(spark, folder);
         SmallTables small = new SmallTables(spark, folder);
+        Extremes extremes = new Extremes(spark, folder);
         System.out.println("| work | Factwatch | peer | ratio | also measured |\n|---|---|---|---|---|");
         if (!parts.equals(List.of("process"))) {
             large.warmUp();
@@ -37,7 +39,10 @@ public final class SpeedBenchmark {
                 case "variants" -> large.variants();
                 case "tenfold" -> large.tenfold();
                 case "small" -> small.fifty();
-                default -> small.wholeProcess();
+                case "process" -> small.wholeProcess();
+                case "store" -> extremes.oldStore();
+                case "wide" -> extremes.wide();
+                default -> extremes.manyFiles();
             }
         }
         System.exit(0);
