@@ -12,6 +12,8 @@ import io.factwatch.config.CheckConfig;
 import io.factwatch.config.Settings;
 import io.factwatch.config.TableConfig;
 import io.factwatch.grain.Key;
+import io.factwatch.grain.Proof;
+import io.factwatch.grain.Suspects;
 import io.factwatch.measure.Scope;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,8 +85,12 @@ final class Scd2Check implements Check {
         verdicts.add(rule(uniqueness.judge(version, where, rows), "version", String.join(", ", version.names())));
         if (current != null) {
             Key key = Key.resolve(schema, naturalKey);
+            String condition = currentRows(evidence);
+            Proof proof = evidence.prove(key, condition);
+            evidence.suspect(
+                    new Suspects(key, new Scope(condition, List.of()).filter(), null, proof.duplicates(), true));
             verdicts.add(rule(
-                    uniqueness.judge(key, currentRows(evidence), " among its current rows" + rows),
+                    uniqueness.judge(key, condition, " among its current rows" + rows, proof),
                     "one-current-row",
                     current));
         }

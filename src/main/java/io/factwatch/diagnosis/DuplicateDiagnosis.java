@@ -94,8 +94,12 @@ public final class DuplicateDiagnosis {
 
         Copies copies = copies(table.rows().where(examined), suspects.key());
         Diagnosis cause = copies.cause();
-        if ("replay".equals(cause.details().get("cause"))
-                || "unclear".equals(cause.details().get("cause"))) {
+        boolean replay = "replay".equals(cause.details().get("cause"));
+        if (suspects.currentVersions() && !replay) {
+            cause = new Diagnosis(
+                    "likely a new version did not close the one before: the current rows differ from each other",
+                    Map.of("cause", "version_left_open"));
+        } else if (replay || "unclear".equals(cause.details().get("cause"))) {
             cause = wholeDays(spread, suspects, copies).orElse(cause);
         }
         return Stream.of(

@@ -2,6 +2,7 @@ package io.factwatch.job;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.factwatch.check.Verdict;
 import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Errors;
@@ -11,6 +12,7 @@ import io.factwatch.config.TableConfig;
 import io.factwatch.delta.Bookmark;
 import io.factwatch.delta.Snapshot;
 import io.factwatch.diagnosis.DuplicateDiagnosis;
+import io.factwatch.grain.Suspects;
 import io.factwatch.store.MetricRow;
 import io.factwatch.store.Result;
 import io.factwatch.store.Store;
@@ -168,7 +170,7 @@ final class Runner {
             for (TableOutcome.Judged judged : check.judged()) {
                 Result result = judged.result();
                 check.suspects().stream()
-                        .filter(suspects -> result.alerts() && Objects.equals(suspects.day(), result.day()))
+                        .filter(suspects -> isAbout(result, suspects))
                         .findFirst()
                         .ifPresent(suspects -> {
                             progress.accept("Looking for the cause of the duplicates in " + config.key());
@@ -180,6 +182,13 @@ final class Runner {
                         });
             }
         }
+    }
+
+    private static boolean isAbout(Result result, Suspects suspects) {
+        return result.alerts()
+                && Objects.equals(suspects.day(), result.day())
+                && (result.day() != null
+                        || suspects.key().text().equals(result.details().get(Verdict.KEY)));
     }
 
     private boolean attempt(Runnable write) {

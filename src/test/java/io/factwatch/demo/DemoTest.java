@@ -61,7 +61,7 @@ class DemoTest {
                         "raw_orders.volume orders.volume orders.revenue",
                         "raw_orders.duplicate-rate rates.freshness",
                         "orders.null-share orders.revenue",
-                        "raw_orders.volume",
+                        "raw_orders.volume orders.revenue",
                         "",
                         "orders.grain rates.schema stores.scd2");
     }
@@ -72,7 +72,7 @@ class DemoTest {
         assertThat(messages(3)).contains("duplicate rate of 8.4%", "likely a replay", "28 hours ago");
         assertThat(messages(4)).contains("country = SE explains 100%");
         assertThat(messages(5)).contains("0 rows for shard = 5");
-        assertThat(messages(7)).contains("MERGE", "amount_eur is overstated by");
+        assertThat(messages(7)).contains("MERGE", "amount_eur is overstated by", "did not close the one before");
     }
 
     @Test

@@ -51,7 +51,7 @@ class MonthOfNightsTest {
 
         assertThat(lab.open()).isEmpty();
         new Frames()
-                .assertSame(
+                .assertDataFrameNoOrderEquals(
                         Lab.spark()
                                 .sql(
                                         lab.expand(
