@@ -44,7 +44,7 @@ class MonthOfNightsTest {
         duplicatesBlockUntilTheyAreGone();
         errorsAndRemovedChecksAreRetired();
         housekeepingIsNoIncident();
-        for (int night = 48; night < 65; night++) {
+        for (int night = 48; night < 67; night++) {
             load(night, 100);
             expect(night, 0);
         }
@@ -64,7 +64,7 @@ class MonthOfNightsTest {
                 .isLessThan(10);
         assertThat(lab.sql("SELECT count(*) FROM @store/state").get(0).getLong(0))
                 .isLessThan(80);
-        assertThat(lab.at(night(65), config).incidents().list())
+        assertThat(lab.at(night(67), config).incidents().list())
                 .allMatch(incident -> incident.closedAt() != null)
                 .filteredOn(incident -> incident.check().equals("grain"))
                 .singleElement()
