@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.factwatch.common.Errors;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Templates;
+import io.factwatch.common.UsageException;
 import io.factwatch.common.Words;
 import java.io.File;
 import java.io.IOException;
@@ -74,10 +75,15 @@ public final class Engine implements AutoCloseable {
 
     /** Needs the Spark Connect client on the class path. */
     public static Engine connect(String address, Map<String, String> settings) {
-        SparkSession spark = SparkSession.builder()
-                .config("spark.api.mode", "connect")
-                .config("spark.remote", address)
-                .getOrCreate();
+        SparkSession.Builder builder = SparkSession.builder();
+        try {
+            // The method is not in the Spark 3.5 that this is compiled against, and the client ignores the setting
+            // spark.remote.
+            builder.getClass().getMethod("remote", String.class).invoke(builder, address);
+        } catch (ReflectiveOperationException e) {
+            throw new UsageException("Cannot use --remote " + address + ": " + Errors.describe(e));
+        }
+        SparkSession spark = builder.getOrCreate();
         settings.forEach(spark.conf()::set);
         return new Engine(spark, null);
     }
