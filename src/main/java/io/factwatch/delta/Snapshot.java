@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.factwatch.common.Errors;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Field;
+import io.factwatch.common.Lazy;
 import io.factwatch.common.Location;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -30,7 +31,8 @@ public final class Snapshot {
     private final StructType schema;
     private final @Nullable Timeline timeline;
     private final boolean pinned;
-    private long count = -1;
+    private final Lazy<Long> count;
+    private final Lazy<Long> files;
 
     private Snapshot(Location location, Dataset<Row> rows, @Nullable Timeline timeline, boolean pinned) {
         this.location = location;
@@ -38,6 +40,8 @@ public final class Snapshot {
         this.schema = rows.schema();
         this.timeline = timeline;
         this.pinned = pinned;
+        count = new Lazy<>(rows::count);
+        files = new Lazy<>(() -> (long) rows.inputFiles().length);
     }
 
     public static Snapshot open(SparkSession spark, Location table) {
@@ -117,20 +121,17 @@ public final class Snapshot {
     }
 
     /** All rows. Delta answers this from its log where that is exact. */
-    public synchronized long count() {
-        if (count < 0) {
-            count = rows.count();
-        }
-        return count;
+    public long count() {
+        return count.get();
     }
 
-    public int fileCount() {
-        return rows.inputFiles().length;
+    public long fileCount() {
+        return files.get();
     }
 
     /** Whether the files' statistics alone show that no row meets the condition. */
     public boolean rulesOut(Column condition) {
-        return pinned && rows.where(condition).inputFiles().length == 0 && rows.inputFiles().length > 0;
+        return pinned && rows.where(condition).inputFiles().length == 0 && fileCount() > 0;
     }
 
     public boolean hasHistory() {

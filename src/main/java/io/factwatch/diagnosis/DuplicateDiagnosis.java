@@ -40,6 +40,7 @@ public final class DuplicateDiagnosis {
     private static final long SMALL_TABLE = 5_000_000;
 
     private static final int GROUPS_OF_A_LARGE_TABLE = 3;
+    private static final int LEAST_KEYS_OF_A_LARGE_DAY = 10;
     private static final int MOST_KEYS = 400;
     private static final int MOST_ROWS = 20_000;
     private static final int MOST_COLUMNS = 250;
@@ -172,6 +173,8 @@ public final class DuplicateDiagnosis {
     private Optional<Diagnosis> wholeDays(Spread spread, Suspects suspects, Copies copies) {
         List<Spread.Group> within = spread.groups().stream()
                 .filter(group -> group.firstDay() == group.lastDay() && group.firstDay() != DayColumn.UNDATED)
+                .filter(group ->
+                        table.count() <= SMALL_TABLE || group.keys() * spread.scale() >= LEAST_KEYS_OF_A_LARGE_DAY)
                 .limit(DAYS_LISTED)
                 .toList();
         if (day == null || within.isEmpty()) {

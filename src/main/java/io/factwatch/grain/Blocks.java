@@ -25,7 +25,7 @@ abstract class Blocks implements Iterator<byte[]> {
     private final int[] used;
     private final Queue<byte[]> full = new ArrayDeque<>();
 
-    /** Fingerprints gather here first: writing each straight to one of a thousand blocks misses the cache every time. */
+    /** Records gather here first: writing each straight to one of a thousand blocks misses the cache every time. */
     private final byte[] staged;
 
     private final int[] stagedBytes;
@@ -45,11 +45,15 @@ abstract class Blocks implements Iterator<byte[]> {
 
     final void append(long fingerprint) {
         int bucket = layout.bucketOf(fingerprint);
-        setLong(staged, bucket * STAGE_BYTES + stagedBytes[bucket], fingerprint);
-        stagedBytes[bucket] += Long.BYTES;
-        if (stagedBytes[bucket] == STAGE_BYTES) {
+        setLong(staged, reserve(bucket, Long.BYTES), fingerprint);
+    }
+
+    private int reserve(int bucket, int length) {
+        if (stagedBytes[bucket] + length > STAGE_BYTES) {
             unstage(bucket);
         }
+        stagedBytes[bucket] += length;
+        return bucket * STAGE_BYTES + stagedBytes[bucket] - length;
     }
 
     private void unstage(int bucket) {
@@ -61,7 +65,12 @@ abstract class Blocks implements Iterator<byte[]> {
 
     /** Appends a record that starts with its fingerprint. */
     final void append(byte[] record, int length) {
-        copy(layout.bucketOf(getLong(record, 0)), record, 0, length);
+        int bucket = layout.bucketOf(getLong(record, 0));
+        if (length > STAGE_BYTES) {
+            copy(bucket, record, 0, length);
+        } else {
+            System.arraycopy(record, 0, staged, reserve(bucket, length), length);
+        }
     }
 
     final void note(long... values) {

@@ -69,8 +69,7 @@ public final class DuplicateFinder {
     /** Exact in any order, and quick in key order. */
     Duplicates amongOrdered(Dataset<Row> rows, Ordinal ordinal, long expectedRows) {
         RunFinder finder = new RunFinder(Layout.forRows(expectedRows).shareOf(MOST_RUNS));
-        List<Run> runs = Run.read(
-                ordinal.valuesOf(rows).mapPartitions(finder, Encoders.BINARY()).collectAsList());
+        List<Run> runs = Run.read(finder.over(ordinal.valuesOf(rows)).collectAsList());
         long compared = runs.stream().mapToLong(Run::rows).sum();
         List<Run> contested = Run.contested(runs);
         if (contested.isEmpty()) {
@@ -106,8 +105,7 @@ public final class DuplicateFinder {
         if (!key.isHashable()) {
             return groupAll(rows);
         }
-        Dataset<byte[]> blocks =
-                filter.retain(fingerprints(rows)).mapPartitions(new FingerprintPacker(layout), Encoders.BINARY());
+        Dataset<byte[]> blocks = new FingerprintPacker(layout, filter).over(fingerprints(rows));
         FingerprintProbe.Candidates candidates = FingerprintProbe.Candidates.read(layout.shuffle(blocks)
                 .mapPartitions(new FingerprintProbe(layout.shareOf(Duplicates.MOST_LISTED)), Encoders.BINARY())
                 .collectAsList());
@@ -137,9 +135,8 @@ public final class DuplicateFinder {
 
     /** With too many candidates to confirm, the real keys are packed and shuffled instead. */
     private Duplicates countKeys(Dataset<Row> rows, Layout layout, FingerprintFilter filter) {
-        Dataset<byte[]> blocks = keyed(rows)
-                .select(withCarriers(col("fingerprint")))
-                .mapPartitions(new KeyPacker(layout, filter, kinds), Encoders.BINARY());
+        Dataset<byte[]> blocks =
+                new KeyPacker(layout, filter, kinds).over(keyed(rows).select(withCarriers(col("fingerprint"))));
         List<String> reports = layout.shuffle(blocks)
                 .mapPartitions(
                         new KeyTally(kinds, layout.shareOf(Duplicates.MOST_LISTED), layout.shareOf(mostSamples)),

@@ -4,7 +4,6 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.spark.api.java.function.FilterFunction;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -49,9 +48,10 @@ final class FingerprintFilter implements Serializable {
         return new FingerprintFilter(words);
     }
 
-    /** A typed filter is compiled into Spark's scan loop, so rows that it drops never pass through an iterator. */
-    Dataset<Long> retain(Dataset<Long> fingerprints) {
-        return words.length == 1 ? fingerprints : fingerprints.filter((FilterFunction<Long>) this::mightContain);
+    void retain(LongBatch fingerprints) {
+        if (words.length > 1) {
+            fingerprints.retain(this::mightContain);
+        }
     }
 
     boolean mightContain(long fingerprint) {

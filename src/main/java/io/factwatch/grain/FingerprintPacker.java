@@ -2,12 +2,10 @@ package io.factwatch.grain;
 
 import java.util.Arrays;
 import java.util.Iterator;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 
 /** The map side of the search for candidates. Its closing note holds the rows it read and whether it gave up. */
-record FingerprintPacker(Layout layout) implements MapPartitionsFunction<Long, byte[]> {
+record FingerprintPacker(Layout layout, FingerprintFilter filter) implements Feed.Reader<Long> {
     private static final int RECENT = 2_048;
-    private static final int ROWS_PER_STEP = 4_096;
 
     /** This many keys that repeat close together, this early, mean more candidates than are worth confirming. */
     private static final int DENSE_REPEATS = 16;
@@ -15,12 +13,13 @@ record FingerprintPacker(Layout layout) implements MapPartitionsFunction<Long, b
     private static final int EARLY_ROWS = 500_000;
 
     @Override
-    public Iterator<byte[]> call(Iterator<Long> fingerprints) {
+    public Iterator<byte[]> read(Feed<Long> fingerprints) {
         return new Blocks(layout) {
             private final long[] recent = new long[RECENT];
             /** A key is sent at most twice in a row of repeats, so one that covers half the table skews nothing. */
             private final long[] sentTwice = new long[RECENT];
 
+            private final LongBatch batch = new LongBatch();
             private long rows;
             private int repeats;
 
@@ -32,13 +31,14 @@ record FingerprintPacker(Layout layout) implements MapPartitionsFunction<Long, b
 
             @Override
             boolean pack() {
-                int taken = 0;
-                for (; taken < ROWS_PER_STEP && fingerprints.hasNext(); taken++) {
-                    offer(fingerprints.next());
+                boolean more = batch.refill(fingerprints);
+                rows += batch.size();
+                filter.retain(batch);
+                for (int index = 0; index < batch.size(); index++) {
+                    offer(batch.get(index));
                 }
-                rows += taken;
                 boolean dense = repeats >= DENSE_REPEATS && rows <= EARLY_ROWS;
-                if (dense || taken < ROWS_PER_STEP) {
+                if (dense || !more) {
                     note(rows, dense ? 1 : 0);
                     return false;
                 }
@@ -46,6 +46,7 @@ record FingerprintPacker(Layout layout) implements MapPartitionsFunction<Long, b
             }
 
             private void offer(long fingerprint) {
+
                 int slot = (int) fingerprint & (RECENT - 1);
                 if (recent[slot] != fingerprint) {
                     recent[slot] = fingerprint;

@@ -4,17 +4,14 @@ import io.factwatch.common.ValueKind;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Row;
 
 /** The map side of counting real keys. Copies that lie close together travel as one record. */
-record KeyPacker(Layout layout, FingerprintFilter filter, List<ValueKind> kinds)
-        implements MapPartitionsFunction<Row, byte[]> {
+record KeyPacker(Layout layout, FingerprintFilter filter, List<ValueKind> kinds) implements Feed.Reader<Row> {
     private static final int RECENT = 1_024;
-    private static final int ROWS_PER_STEP = 4_096;
 
     @Override
-    public Iterator<byte[]> call(Iterator<Row> keys) {
+    public Iterator<byte[]> read(Feed<Row> keys) {
         boolean[] isLong = new boolean[kinds.size()];
         for (int part = 0; part < isLong.length; part++) {
             isLong[part] = KeyParts.isLong(kinds.get(part));
@@ -26,19 +23,16 @@ record KeyPacker(Layout layout, FingerprintFilter filter, List<ValueKind> kinds)
 
             @Override
             boolean pack() {
-                for (int taken = 0; taken < ROWS_PER_STEP; taken++) {
-                    if (!keys.hasNext()) {
-                        Arrays.stream(recent).forEach(this::send);
-                        note(rows);
-                        return false;
-                    }
-                    offer(keys.next());
-                    rows++;
+                boolean more = keys.step(this::offer);
+                if (!more) {
+                    Arrays.stream(recent).forEach(this::send);
+                    note(rows);
                 }
-                return true;
+                return more;
             }
 
             private void offer(Row row) {
+                rows++;
                 long fingerprint = row.getLong(0);
                 if (!filter.mightContain(fingerprint)) {
                     return;

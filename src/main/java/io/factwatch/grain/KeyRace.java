@@ -24,10 +24,10 @@ public final class KeyRace {
     /** Rows minus distinct keys, for each key. It shuffles 8 bytes for each row and key. */
     public static long[] surplus(Dataset<Row> rows, List<Key> keys, long expectedRows) {
         Layout layout = Layout.forRows(expectedRows * keys.size());
-        Dataset<byte[]> blocks = rows.select(IntStream.range(0, keys.size())
+        Dataset<byte[]> blocks = new Packer(layout)
+                .over(rows.select(IntStream.range(0, keys.size())
                         .mapToObj(index -> keys.get(index).fingerprint().as("key" + index))
-                        .toArray(Column[]::new))
-                .mapPartitions(new Packer(layout), Encoders.BINARY());
+                        .toArray(Column[]::new)));
         long[] surplus = new long[keys.size()];
         for (byte[] report : layout.shuffle(blocks)
                 .mapPartitions(new Counter(), Encoders.BINARY())
@@ -48,19 +48,17 @@ public final class KeyRace {
         return repeats[0];
     }
 
-    private record Packer(Layout layout) implements MapPartitionsFunction<Row, byte[]> {
+    private record Packer(Layout layout) implements Feed.Reader<Row> {
         @Override
-        public Iterator<byte[]> call(Iterator<Row> rows) {
+        public Iterator<byte[]> read(Feed<Row> rows) {
             return new Blocks(layout) {
                 @Override
                 boolean pack() {
-                    if (rows.hasNext()) {
-                        Row row = rows.next();
+                    return rows.step(row -> {
                         for (int key = 0; key < row.length(); key++) {
                             append((row.getLong(key) & ~TAG_MASK) | (long) key << TAG_SHIFT);
                         }
-                    }
-                    return rows.hasNext();
+                    });
                 }
             };
         }

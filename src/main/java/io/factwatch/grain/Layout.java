@@ -6,6 +6,8 @@ import static org.apache.spark.sql.functions.substring;
 import java.io.Serializable;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.functions;
 
 /**
  * How fingerprints are spread for a given number of rows.
@@ -48,7 +50,12 @@ record Layout(int bucketBits, int partitions) implements Serializable {
 
     /** Brings each bucket's blocks together, one bucket after another. The sort spills, so a task holds one bucket. */
     Dataset<byte[]> shuffle(Dataset<byte[]> blocks) {
-        Column bucket = substring(col("value"), 1, Blocks.HEADER);
-        return blocks.repartition(partitions, bucket).sortWithinPartitions(bucket);
+        // Spark sorts a number by radix, where it would copy both blocks for each comparison of bytes.
+        Column header = functions.hex(substring(col("value"), 1, Blocks.HEADER));
+        return blocks.withColumn("bucket", functions.conv(header, 16, 10).cast("long"))
+                .repartition(partitions, col("bucket"))
+                .sortWithinPartitions("bucket")
+                .select("value")
+                .as(Encoders.BINARY());
     }
 }

@@ -6,10 +6,9 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
 
 /** Cuts one task's ordinals into at most about {@code mostRuns} runs. What is left after that becomes one run without order. */
-record RunFinder(int mostRuns) implements MapPartitionsFunction<Long, byte[]> {
+record RunFinder(int mostRuns) implements Feed.Reader<Long> {
     /** A shorter run is told row by row, so that a few stray keys do not contest everything between them. */
     private static final int SHORT = 256;
 
@@ -17,14 +16,21 @@ record RunFinder(int mostRuns) implements MapPartitionsFunction<Long, byte[]> {
     private static final int LEAP = 2_000;
 
     @Override
-    public Iterator<byte[]> call(Iterator<Long> ordinals) {
+    public Iterator<byte[]> read(Feed<Long> ordinals) {
         Cutter cutter = new Cutter();
-        while (cutter.runs.size() < mostRuns && ordinals.hasNext()) {
-            cutter.add(ordinals.next());
+        LongSummaryStatistics rest = new LongSummaryStatistics();
+        LongBatch batch = new LongBatch();
+        for (boolean more = true; more; ) {
+            more = batch.refill(ordinals);
+            for (int index = 0; index < batch.size(); index++) {
+                if (cutter.runs.size() < mostRuns) {
+                    cutter.add(batch.get(index));
+                } else {
+                    rest.accept(batch.get(index));
+                }
+            }
         }
         cutter.close();
-        LongSummaryStatistics rest = new LongSummaryStatistics();
-        ordinals.forEachRemaining(rest::accept);
         if (rest.getCount() > 0) {
             cutter.runs.add(new Run(rest.getMin(), rest.getMax(), rest.getCount(), false));
         }

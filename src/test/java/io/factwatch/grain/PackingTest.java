@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.factwatch.common.Json;
+import io.factwatch.common.Parallel;
 import io.factwatch.common.ValueKind;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -21,10 +22,12 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.junit.jupiter.api.Test;
@@ -36,6 +39,33 @@ class PackingTest {
         tasks.forEach(task -> task.forEachRemaining(blocks::add));
         blocks.sort((left, right) -> Arrays.compareUnsigned(left, 0, Blocks.HEADER, right, 0, Blocks.HEADER));
         return blocks.iterator();
+    }
+
+    /** The rows, behind a filter that works as Spark's does: only when the next row is asked for. */
+    private static <T> Feed<T> feed(List<T> rows) {
+        Bypass<T> bypass = new Bypass<>();
+        return bypass.around(rows.stream().filter(bypass::call).iterator());
+    }
+
+    @Property(seed = "2", tries = 30)
+    void aFeedHasEveryRowWhetherOrNotItsFilterRunsBesideIt(@ForAll @IntRange(max = 3 * Feed.ROWS_PER_STEP) int size) {
+        List<Integer> all = IntStream.range(0, size).boxed().toList();
+        Bypass<Integer> bypass = new Bypass<>();
+        Feed<Integer> apart = new Bypass<Integer>()
+                .around(all.stream().filter(new Bypass<Integer>()::call).iterator());
+        Feed<Integer> onOtherThread = bypass.around(Stream.of(all)
+                .flatMap(rows ->
+                        Parallel.start(() -> rows.stream().filter(bypass::call).toList()).get().stream())
+                .iterator());
+        for (Feed<Integer> feed : List.of(feed(all), apart, onOtherThread)) {
+            List<Integer> taken = new ArrayList<>();
+            Thread reader = Thread.currentThread();
+            int steps = 0;
+            while (feed.step(row -> taken.add(Thread.currentThread() == reader ? row : -1))) {
+                assertThat(taken).hasSize(++steps * Feed.ROWS_PER_STEP);
+            }
+            assertThat(taken).isEqualTo(all);
+        }
     }
 
     private static <T> List<List<T>> halves(List<T> all) {
@@ -53,7 +83,7 @@ class PackingTest {
         Collections.shuffle(all, random);
         Layout layout = Layout.forRows(1L << random.nextInt(28));
         Iterator<byte[]> blocks = shuffled(halves(all).stream()
-                .map(half -> new FingerprintPacker(layout).call(half.iterator()))
+                .map(half -> new FingerprintPacker(layout, FingerprintFilter.everything()).read(feed(half)))
                 .toList());
         FingerprintProbe.Candidates found = FingerprintProbe.Candidates.read(
                 List.of(new FingerprintProbe(13).call(blocks).next()));
@@ -70,11 +100,11 @@ class PackingTest {
         List<Long> apart = new Random(1).longs(5_000).boxed().toList();
         List<Long> adjacent =
                 apart.stream().flatMap(each -> Stream.of(each, each)).toList();
-        FingerprintPacker packer = new FingerprintPacker(Layout.forRows(10));
+        FingerprintPacker packer = new FingerprintPacker(Layout.forRows(10), FingerprintFilter.everything());
         BiFunction<Integer, List<List<Long>>, Boolean> complete =
                 (most, tasks) -> FingerprintProbe.Candidates.read(List.of(new FingerprintProbe(most)
                                 .call(shuffled(tasks.stream()
-                                        .map(task -> packer.call(task.iterator()))
+                                        .map(task -> packer.read(feed(task)))
                                         .toList()))
                                 .next()))
                         .complete();
@@ -107,7 +137,7 @@ class PackingTest {
         Duplicates found = Json.read(
                 new KeyTally(kinds, 500, 4)
                         .call(shuffled(halves(rows).stream()
-                                .map(half -> packer.call(half.iterator()))
+                                .map(half -> packer.read(feed(half)))
                                 .toList()))
                         .next(),
                 Duplicates.class);
@@ -139,7 +169,7 @@ class PackingTest {
 
     private static List<Run> runs(List<List<Long>> tasks, int most) {
         return Run.read(tasks.stream()
-                .map(task -> new RunFinder(most).call(task.iterator()).next())
+                .map(task -> new RunFinder(most).read(feed(task)).next())
                 .toList());
     }
 
