@@ -1,5 +1,6 @@
 package io.factwatch.baseline;
 
+import io.factwatch.common.Words;
 import java.util.Arrays;
 
 /**
@@ -56,7 +57,7 @@ final class LearnedShare implements Forecast {
         double before = Statistics.median(Arrays.copyOfRange(values, days.length - WEEK, days.length));
         return Math.abs(before - median) <= (band.upper() - band.lower()) / 2
                 ? band
-                : band.noting(Words.newLevel(Figure.SHARE, median, before));
+                : band.noting(NewLevel.note(Figure.SHARE, median, before));
     }
 
     /** The new level's first days give the center, and the old level's days the spread. */
@@ -120,7 +121,7 @@ final class LearnedShare implements Forecast {
                         center,
                         lower,
                         upper,
-                        "the median of the last " + Words.counted(count, Words.weekday(history.day(index))),
+                        "the median of the last " + Words.count(count, Words.weekday(history.day(index))),
                         null);
     }
 }

@@ -1,5 +1,6 @@
 package io.factwatch.baseline;
 
+import io.factwatch.common.Words;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
 
@@ -259,7 +260,7 @@ final class Learner {
     }
 
     private void noteLevel(int index, double before, double move) {
-        levelNote = Words.newLevel(history.figure(), scale.back(before + move), scale.back(before));
+        levelNote = NewLevel.note(history.figure(), scale.back(before + move), scale.back(before));
         levelNoteDay = history.epochDay(index);
     }
 

@@ -3,13 +3,13 @@ package io.factwatch.baseline;
 import java.util.Arrays;
 
 /** Summaries of a few values. None changes its argument, and each needs at least one value. */
-final class Statistics {
+public final class Statistics {
     /** Turns a median absolute deviation into the standard deviation of normally distributed values. */
     static final double MAD_TO_DEVIATION = 1.4826;
 
     private Statistics() {}
 
-    static double median(double[] values) {
+    public static double median(double[] values) {
         double[] sorted = values.clone();
         Arrays.sort(sorted);
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;

@@ -1,5 +1,6 @@
 package io.factwatch.baseline;
 
+import io.factwatch.common.Words;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
@@ -103,7 +104,7 @@ final class WindowForecast implements Forecast {
         double today = history.value(index);
         double last = history.value(days[0]);
         boolean moved = Math.min(today, last) > before.upper() || Math.max(today, last) < before.lower();
-        return moved ? band.noting(Words.newLevel(history.figure(), (today + last) / 2, centerOf(olderValues))) : band;
+        return moved ? band.noting(NewLevel.note(history.figure(), (today + last) / 2, centerOf(olderValues))) : band;
     }
 
     private IntPredicate comparableWith(int index, int from) {
@@ -172,11 +173,11 @@ final class WindowForecast implements Forecast {
             return "the previous " + unit(index);
         }
         return (window.center() == Center.MEAN ? "the mean" : "the median") + " of the last "
-                + Words.counted(days, unit(index));
+                + Words.count(days, unit(index));
     }
 
     private Band notEnough(int index, int found) {
-        return Band.unknown(Words.counted(window.fewest(), "earlier " + unit(index)) + " (found " + found + ")");
+        return Band.unknown(Words.count(window.fewest(), "earlier " + unit(index)) + " (found " + found + ")");
     }
 
     private String unit(int index) {

@@ -3,6 +3,7 @@ package io.factwatch.check;
 import static java.util.stream.Collectors.joining;
 
 import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.Statistics;
 import io.factwatch.common.Field;
 import io.factwatch.common.Words;
 import io.factwatch.config.TableConfig;
@@ -147,7 +148,6 @@ public final class SegmentBlame {
     }
 
     private static double median(List<LocalDate> days, ToDoubleFunction<LocalDate> value) {
-        double[] sorted = days.stream().mapToDouble(value).sorted().toArray();
-        return (sorted[sorted.length / 2] + sorted[(sorted.length - 1) / 2]) / 2;
+        return Statistics.median(days.stream().mapToDouble(value).toArray());
     }
 }

@@ -52,8 +52,12 @@ public final class Words {
         return number((double) count) + " " + noun + (count == 1 ? "" : "s");
     }
 
+    public static String weekday(LocalDate day) {
+        return day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH);
+    }
+
     public static String day(LocalDate day) {
-        return day.getDayOfWeek().getDisplayName(TextStyle.FULL, Locale.ENGLISH) + " " + day;
+        return weekday(day) + " " + day;
     }
 
     public static String minute(Instant time) {

@@ -2,17 +2,13 @@ package io.factwatch.job;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.factwatch.check.Verdict;
 import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Errors;
 import io.factwatch.common.Parallel;
 import io.factwatch.common.UsageException;
-import io.factwatch.config.TableConfig;
 import io.factwatch.delta.Bookmark;
 import io.factwatch.delta.Snapshot;
-import io.factwatch.diagnosis.DuplicateDiagnosis;
-import io.factwatch.grain.Suspects;
 import io.factwatch.store.MetricRow;
 import io.factwatch.store.Result;
 import io.factwatch.store.Store;
@@ -98,7 +94,8 @@ final class Runner {
     /** Does what needs no stored state, while the store is being read. */
     private PinnedTable prepare(WatchedTable watched) {
         PinnedTable table = pin(watched);
-        table.tryOpen().filter(opened -> run.kind() == JobKind.SCAN).ifPresent(opened -> Parallel.start(opened::count));
+        table.tryOpen()
+                .ifPresent(opened -> Parallel.start(run.kind() == JobKind.SCAN ? opened::count : opened::fileCount));
         return table;
     }
 
@@ -146,8 +143,8 @@ final class Runner {
                         .toList(),
                 outcomes.stream().collect(toMap(TableOutcome::state, TableOutcome::sequence))));
         List<MetricRow> explained = new ArrayList<>();
-        outcomes.forEach(
-                outcome -> bestEffort("diagnose " + outcome.watched().key(), () -> diagnose(outcome, explained)));
+        outcomes.forEach(outcome -> bestEffort(
+                "diagnose " + outcome.watched().key(), () -> new Diagnoser(outcome, progress).explain(explained::add)));
         if (stored) {
             bestEffort("store the diagnosis", () -> store.amend(explained));
         }
@@ -155,40 +152,6 @@ final class Runner {
             outcome.results(Settlement.Role.CURRENT).forEach(results::add);
             outcome.results(Settlement.Role.CARRIED).filter(Result::alerts).forEach(stillOpen::add);
         });
-    }
-
-    private void diagnose(TableOutcome outcome, List<MetricRow> explained) {
-        TableConfig config = outcome.watched().config();
-        if (!config.policy().diagnose()) {
-            return;
-        }
-        List<String> sums = outcome.watched().checks().stream()
-                .flatMap(check -> check.check().summedColumn().stream())
-                .distinct()
-                .toList();
-        for (TableOutcome.CheckOutcome check : outcome.checks()) {
-            for (TableOutcome.Judged judged : check.judged()) {
-                Result result = judged.result();
-                check.suspects().stream()
-                        .filter(suspects -> isAbout(result, suspects))
-                        .findFirst()
-                        .ifPresent(suspects -> {
-                            progress.accept("Looking for the cause of the duplicates in " + config.key());
-                            PinnedTable table = outcome.table();
-                            judged.explain(new DuplicateDiagnosis(
-                                            table.table(), table.usableDay().orElse(null), config.loadedAt(), sums)
-                                    .of(suspects, check.passedAt()));
-                            explained.add(judged.row());
-                        });
-            }
-        }
-    }
-
-    private static boolean isAbout(Result result, Suspects suspects) {
-        return result.alerts()
-                && Objects.equals(suspects.day(), result.day())
-                && (result.day() != null
-                        || suspects.key().text().equals(result.details().get(Verdict.KEY)));
     }
 
     private boolean attempt(Runnable write) {
