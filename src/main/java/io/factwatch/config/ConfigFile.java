@@ -2,9 +2,6 @@ package io.factwatch.config;
 
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
-import com.typesafe.config.ConfigFactory;
-import com.typesafe.config.ConfigParseOptions;
-import com.typesafe.config.ConfigSyntax;
 import io.factwatch.common.Errors;
 import io.factwatch.common.Location;
 import io.factwatch.common.Sql;
@@ -48,11 +45,7 @@ public final class ConfigFile {
         return new ConfigFile(
                 file.toString(),
                 Objects.requireNonNullElse(absolute.getParent(), absolute).toString(),
-                () -> {
-                    // Reading it first gives our own messages for a missing, oversized or mis-encoded file.
-                    read(file);
-                    return ConfigFactory.parseFile(absolute.toFile(), options().setAllowMissing(false));
-                },
+                () -> new Includes(List.of()).parse(file),
                 path -> read(Path.of(path)));
     }
 
@@ -100,8 +93,7 @@ public final class ConfigFile {
     }
 
     private static Config parse(String hocon, String name) {
-        return ConfigFactory.parseString(
-                hocon, options().setOriginDescription(name).setIncluder(new NoIncludes()));
+        return new Includes(List.of()).parse(hocon, name);
     }
 
     Settings root(Problems problems) {
@@ -142,9 +134,5 @@ public final class ConfigFile {
         String prefix = host.find() ? host.group() : "";
         return prefix
                 + Path.of("/", folder.substring(prefix.length())).resolve(path).normalize();
-    }
-
-    private static ConfigParseOptions options() {
-        return ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF);
     }
 }

@@ -4,7 +4,6 @@ import com.typesafe.config.ConfigOrigin;
 import io.factwatch.common.Errors;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
-import java.util.Objects;
 import java.util.Set;
 
 /** Gathers the mistakes in a config. */
@@ -22,9 +21,7 @@ public final class Problems {
     }
 
     private static String fileOf(ConfigOrigin origin) {
-        return Objects.requireNonNullElse(
-                origin.filename(),
-                origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*$", ""));
+        return origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*$", "");
     }
 
     public void throwIfAny() {

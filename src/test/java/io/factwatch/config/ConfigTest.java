@@ -125,6 +125,28 @@ class ConfigTest {
     }
 
     @Test
+    void anIncludedFileIsReadOrItsAbsenceIsNamed() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("f.conf"),
+                "factwatch {\n store = ./s, tables.t.table = ./t\n include \"more/tables\"\n}");
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(file)))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("no file " + folder.resolve("more/tables.conf"));
+
+        Files.writeString(
+                Files.createDirectory(folder.resolve("more")).resolve("tables.conf"), "include file(\"u.conf\")");
+        Path inner = Files.writeString(folder.resolve("more/u.conf"), "\uFEFFtables.u.table = ./u");
+        assertThat(Watchlist.read(ConfigFile.at(file)).keys()).containsExactlyInAnyOrder("t", "u");
+
+        Files.writeString(inner, "\ntables.u { table = ./u, lag = 3 }");
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(file))).hasMessageContaining(inner + ":2: tables.u.lag");
+        Files.writeString(inner, "include \"../f.conf\"");
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(file))).hasMessageContaining("includes itself");
+        Files.writeString(inner, "include classpath(\"absent.conf\")");
+        assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(file))).hasMessageContaining("Only files");
+    }
+
+    @Test
     void pathsInARemoteConfigStartFromItsAddress() {
         Map<String, String> files = Map.of(
                 "s3://b/conf/f.conf",
