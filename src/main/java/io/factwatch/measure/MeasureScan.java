@@ -34,6 +34,10 @@ import org.apache.spark.sql.functions;
 public final class MeasureScan {
     private static final int MOST_GROUPS = 500_000;
     private static final int MOST_DAYS = 40_000;
+    /** All of these are on the driver at once. */
+    private static final int MOST_FIGURES = 30_000_000;
+
+    private static final int ROWS_GLANCED_AT = 100_000;
 
     private final List<Measure> measures;
     private final List<Scope> splits;
@@ -57,8 +61,27 @@ public final class MeasureScan {
         }
     }
 
+    /** Refuses a split by something like an id after a look at the first rows, before a large table is grouped by it. */
+    void glanceAt(Dataset<Row> rows) {
+        for (Measure measure : measures) {
+            Scope scope = measure.scope();
+            if (measure.equals(Measure.rows(scope))
+                    && !scope.by().isEmpty()
+                    && scope.by().stream().noneMatch(Scope.Split::bounded)) {
+                refuseSegments(
+                        scope,
+                        rows.where(scope.filter())
+                                .select(scope.segmentValues())
+                                .coalesce(1)
+                                .limit(ROWS_GLANCED_AT)
+                                .distinct()
+                                .count());
+            }
+        }
+    }
+
     Map<Measure, Track> run(Dataset<Row> rows) {
-        List<Row> groups = query(rows).limit(MOST_GROUPS + 1).collectAsList();
+        List<Row> groups = query(rows).limit(mostGroups() + 1).collectAsList();
         Map<Measure, Track> tracks = new HashMap<>();
         measures.forEach(measure -> tracks.put(measure, Track.empty()));
         List<List<Measure>> bySplit = IntStream.range(0, splits.size())
@@ -100,16 +123,30 @@ public final class MeasureScan {
                     .map(segment -> bounded ? Scope.parent(segment) : segment)
                     .distinct()
                     .count();
-            if (segments > Scope.MOST_SEGMENTS) {
-                throw new FactwatchException(by.stream().map(Scope.Split::name).collect(joining(" and "))
-                        + " has more than " + Words.count(Scope.MOST_SEGMENTS, "value")
-                        + ", which is the limit on segments; split by something coarser");
-            }
+            refuseSegments(measure.scope(), segments);
         });
-        if (groups.size() > MOST_GROUPS) {
-            throw new FactwatchException("days times segments exceed the limit of " + Words.number(MOST_GROUPS)
-                    + "; split by something coarser, or set first-run-reads");
+        if (groups.size() > mostGroups()) {
+            throw new FactwatchException("days times segments exceed the limit of " + Words.number(mostGroups())
+                    + " for " + Words.count(measures.size(), "figure")
+                    + "; split by something coarser, name fewer columns, or set first-run-reads");
         }
+    }
+
+    private static void refuseSegments(Scope scope, long segments) {
+        if (segments > Scope.MOST_SEGMENTS) {
+            throw new FactwatchException(
+                    scope.by().stream().map(Scope.Split::name).collect(joining(" and ")) + " has more than "
+                            + Words.count(Scope.MOST_SEGMENTS, "value")
+                            + ", which is the limit on segments; split by something coarser");
+        }
+    }
+
+    private int mostGroups() {
+        long widest = IntStream.range(0, splits.size())
+                .mapToLong(split -> indexesOf(split).count())
+                .max()
+                .orElse(1);
+        return (int) Math.min(MOST_GROUPS, MOST_FIGURES / widest);
     }
 
     /** Rows of day, split, segment, figures and sketches. */

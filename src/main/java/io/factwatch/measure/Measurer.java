@@ -47,7 +47,7 @@ public final class Measurer {
             @Nullable LocalDate readFrom,
             @Nullable LocalDate retained) {}
 
-    /** Asking statistics about a count costs a small job, which pays only on a large read. */
+    /** A question to statistics, or a glance at the first rows, costs a small job, which pays only on a large read. */
     private static final long LARGE_READ = 5_000_000;
 
     private static final int MOST_STATISTICS_QUESTIONS = 24;
@@ -61,6 +61,7 @@ public final class Measurer {
     private final Map<Measure, String> failures = new HashMap<>();
     private final Set<LocalDate> reread = new HashSet<>();
     private int statisticsQuestions;
+    private boolean readsMuch;
 
     public Measurer(Snapshot table, @Nullable DayColumn day, Calendar calendar, @Nullable History stored) {
         this.table = table;
@@ -203,7 +204,8 @@ public final class Measurer {
 
     private void scanWhole(List<List<Measure>> groups, Dataset<Row> rows, DayColumn day) {
         Set<Measure> zero = new HashSet<>();
-        if (table.version() != null && table.count() >= LARGE_READ) {
+        readsMuch = table.version() != null && table.count() >= LARGE_READ;
+        if (readsMuch) {
             ruleOut(
                     groups.stream()
                             .flatMap(List::stream)
@@ -247,9 +249,12 @@ public final class Measurer {
             return;
         }
         try {
-            new MeasureScan(measures, dayNumber, (int) calendar.judged().toEpochDay())
-                    .run(rows)
-                    .forEach((measure, track) -> store(measure, track, covered));
+            MeasureScan scan =
+                    new MeasureScan(measures, dayNumber, (int) calendar.judged().toEpochDay());
+            if (readsMuch) {
+                scan.glanceAt(rows);
+            }
+            scan.run(rows).forEach((measure, track) -> store(measure, track, covered));
         } catch (Exception failure) {
             if (groups.size() > 1) {
                 scan(groups.subList(0, groups.size() / 2), rows, dayNumber, covered);
