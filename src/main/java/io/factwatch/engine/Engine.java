@@ -18,6 +18,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.commons.io.FileUtils;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 public final class Engine implements AutoCloseable {
     /** Enough that a large GROUP BY does not spill; Spark merges them for small ones. */
     private static final long SHUFFLE_PARTITIONS_PER_CORE = 24;
+
+    private static final int CONNECT_SECONDS = 60;
 
     private final SparkSession spark;
     private final @Nullable Path scratch;
@@ -84,6 +90,19 @@ public final class Engine implements AutoCloseable {
             throw new UsageException("Cannot use --remote " + address + ": " + Errors.describe(e));
         }
         SparkSession spark = builder.getOrCreate();
+        try {
+            // The client would retry for ten minutes without a word.
+            CompletableFuture.supplyAsync(spark::version)
+                    .orTimeout(CONNECT_SECONDS, TimeUnit.SECONDS)
+                    .join();
+        } catch (CompletionException e) {
+            throw new FactwatchException(
+                    "Cannot reach " + Errors.withoutCredentials(address) + ": "
+                            + (e.getCause() instanceof TimeoutException
+                                    ? "no answer within " + CONNECT_SECONDS + " seconds."
+                                    : Errors.describe(e)),
+                    e);
+        }
         settings.forEach(spark.conf()::set);
         return new Engine(spark, null);
     }
