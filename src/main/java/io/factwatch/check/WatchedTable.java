@@ -6,6 +6,7 @@ import io.factwatch.config.TableConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -27,6 +28,12 @@ public record WatchedTable(TableConfig config, List<ConfiguredCheck> checks) {
                 .filter(unused -> provesKeys())
                 .forEach(every -> schedule.put("scan", every));
         return schedule;
+    }
+
+    /** How the sentence on a job that has not come begins. */
+    public String overdue(String job) {
+        return key() + " is overdue: a " + job + " is expected every "
+                + Words.duration(Objects.requireNonNull(schedule().get(job))) + ", and ";
     }
 
     public ConfiguredCheck check(String name) {

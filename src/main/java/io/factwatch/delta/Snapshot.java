@@ -125,6 +125,11 @@ public final class Snapshot {
         return count.get();
     }
 
+    /** Makes Delta work out its list of files, which the first query would otherwise wait for. The list stays on executors. */
+    public long replayLog() {
+        return rows.limit(1).inputFiles().length;
+    }
+
     public long fileCount() {
         return files.get();
     }

@@ -7,7 +7,6 @@ import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Sql;
 import io.factwatch.common.Templates;
-import io.factwatch.common.Words;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.Policy;
 import io.factwatch.config.StoreConfig;
@@ -97,10 +96,8 @@ public record Alert(
                         job,
                         "seconds",
                         String.valueOf(every.toSeconds()),
-                        "table",
-                        Sql.literal(table.key()),
-                        "every",
-                        Words.duration(every),
+                        "opening",
+                        Sql.literal(table.overdue(job)),
                         "owner",
                         text(policy.owner()),
                         "runbook",

@@ -15,8 +15,8 @@ final class Dashboard {
 
     static String json(StoreConfig store) {
         String metrics = store.metrics().sql();
-        Map<String, String> queries =
-                Map.of("metrics", metrics, "latest", StoreViews.latest(metrics), "open", StoreViews.open(metrics));
+        Map<String, String> queries = Map.of(
+                "metrics", metrics, "latest", StoreViews.latest(metrics), "open", StoreViews.openAmongMany(metrics));
         List<Map<String, Object>> datasets = Stream.of("health", "open", "figures")
                 .map(name -> Tree.of(
                         "name",

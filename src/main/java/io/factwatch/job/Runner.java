@@ -95,7 +95,7 @@ final class Runner {
     private PinnedTable prepare(WatchedTable watched) {
         PinnedTable table = pin(watched);
         table.tryOpen()
-                .ifPresent(opened -> Parallel.start(run.kind() == JobKind.SCAN ? opened::count : opened::fileCount));
+                .ifPresent(opened -> Parallel.start(run.kind() == JobKind.SCAN ? opened::count : opened::replayLog));
         return table;
     }
 

@@ -10,12 +10,13 @@ import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.timestamp_micros;
 import static org.apache.spark.sql.functions.to_json;
 
+import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Parallel;
+import io.factwatch.common.Sql;
 import io.factwatch.common.Templates;
 import io.factwatch.common.Times;
 import io.factwatch.common.Words;
-import io.factwatch.config.TableConfig;
 import io.factwatch.job.CheckReplay;
 import io.factwatch.job.Factwatch;
 import io.factwatch.job.Incident;
@@ -54,7 +55,7 @@ public final class Report {
                 "(SELECT * FROM " + watchlist.store().metrics().sql() + " WHERE " + Store.named(watchlist.keys()) + ")";
         Supplier<List<Row>> open = Parallel.start(() -> spark.sql(
                         "SELECT table_name, check_name, status, severity, message, unix_micros(opened_at), owner, runbook FROM ("
-                                + StoreViews.open(metrics) + ") ORDER BY day DESC, column_name, segment")
+                                + StoreViews.openAmongMany(metrics) + ") ORDER BY day DESC, column_name, segment")
                 .collectAsList());
         Supplier<List<Row>> runs = Parallel.start(
                 () -> spark.sql("SELECT table_name, job, unix_micros(max(run_at)) FROM " + metrics + " GROUP BY 1, 2")
@@ -81,8 +82,7 @@ public final class Report {
         watchlist
                 .tables()
                 .forEach(table -> table.schedule()
-                        .forEach((job, every) -> overdue(
-                                        table.config(), job, every, last.get(List.of(table.key(), job)), now)
+                        .forEach((job, every) -> overdue(table, job, every, last.get(List.of(table.key(), job)), now)
                                 .ifPresent(page::add)));
         Set<String> left = new LinkedHashSet<>(watchlist.keys());
         BiConsumer<String, TableCharts> add = (key, charts) -> {
@@ -136,24 +136,31 @@ public final class Report {
     }
 
     private static Optional<Page.Item> overdue(
-            TableConfig table, String job, Duration every, @Nullable Instant last, Instant now) {
-        String message = table.key() + " is overdue: a " + job + " is expected every " + Words.duration(every)
-                + ", and " + (last == null ? "there has been none." : "the last was at " + Words.minute(last) + ".");
+            WatchedTable table, String job, Duration every, @Nullable Instant last, Instant now) {
+        String message = table.overdue(job)
+                + (last == null ? "there has been none." : "the last was at " + Words.minute(last) + ".");
         return Optional.of(new Page.Item(
                         table.key(),
                         "overdue",
                         Health.ERROR,
                         message,
                         null,
-                        table.policy().owner(),
-                        table.policy().runbook()))
+                        table.config().policy().owner(),
+                        table.config().policy().runbook()))
                 .filter(unused -> last == null || last.plus(every).isBefore(now));
     }
 
     /** Hands over one table's points at a time, so that only its finished charts stay in memory. */
     private static void readPoints(SparkSession spark, String metrics, BiConsumer<String, TableCharts> finished) {
+        String year = String.valueOf(TableCharts.CALENDAR_DAYS);
+        String shown = Sql.bracketed(Templates.fill(
+                Report.class,
+                "shown.sql",
+                Map.of("metrics", metrics, "year", year, "heat", String.valueOf(TableCharts.HEAT_DAYS))));
         Iterator<Row> tables = spark.sql(Templates.fill(
-                        Report.class, "points.sql", Map.of("metrics", metrics, "latest", StoreViews.latest(metrics))))
+                        Report.class,
+                        "points.sql",
+                        Map.of("metrics", shown, "latest", StoreViews.latest(shown), "year", year)))
                 .toLocalIterator();
         tables.forEachRemaining(table -> {
             TableCharts charts = new TableCharts();

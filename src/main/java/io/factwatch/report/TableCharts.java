@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's calendar, charts and heat map, cut to a size that keeps a page of 200 tables quick. */
 final class TableCharts {
-    private static final int CALENDAR_DAYS = 371;
+    static final int CALENDAR_DAYS = 371;
     private static final int STRIP_DAYS = 21;
-    private static final int HEAT_DAYS = 60;
+    static final int HEAT_DAYS = 60;
     private static final int MOST_CHARTS = 12;
     private static final int MOST_HEAT_ROWS = 30;
     private static final MathContext DIGITS = new MathContext(5);

@@ -22,6 +22,12 @@ public final class StoreViews {
                                 .stripTrailing());
     }
 
+    /** The same as {@link #open}, for many tables and years: only the rows since each table's last run are sorted. */
+    public static String openAmongMany(String metrics) {
+        return open(Templates.fill(StoreViews.class, "since_last_run.sql", Map.of("metrics", metrics))
+                .strip());
+    }
+
     private static String over(String metrics, String narrowing) {
         return Templates.fill(StoreViews.class, "metrics_latest.sql", Map.of("metrics", metrics))
                         .strip()
@@ -30,6 +36,6 @@ public final class StoreViews {
 
     static Map<String, String> all(StoreConfig store) {
         String metrics = store.metrics().sql();
-        return Map.of("metrics_latest", latest(metrics), "open_failures", open(metrics));
+        return Map.of("metrics_latest", latest(metrics), "open_failures", openAmongMany(metrics));
     }
 }

@@ -1,6 +1,6 @@
 UNION ALL
 SELECT current_timestamp() AS since, CAST(NULL AS DATE) AS day, 'overdue' AS check_name, 'error' AS status,
-  concat(${table}, ' is overdue: a ${job} is expected every ${every}, and ',
+  concat(${opening},
     coalesce(concat('the last was at ', date_format(last_at, 'yyyy-MM-dd HH:mm XXX')), 'there has been none'), '.') AS message,
   ${owner} AS owner, ${runbook} AS runbook
 FROM (SELECT max(run_at) AS last_at FROM ${metrics} AS own WHERE job = '${job}') AS last_${job}

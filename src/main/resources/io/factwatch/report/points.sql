@@ -23,5 +23,5 @@ ranked AS (
 SELECT table_name, collect_list(struct(check_name, check_type, column_name, segment, day, status, severity,
   CASE WHEN telling THEN observed END AS observed, expected, lower_bound, upper_bound))
 FROM ranked
-WHERE day > newest - 371 AND (telling OR place = 1 OR status = 'error')
+WHERE day > newest - ${year} AND (telling OR place = 1 OR status = 'error')
 GROUP BY table_name

@@ -120,7 +120,7 @@ public final class Lab {
     /** The open failures, as table, check and day. */
     public List<String> open() {
         return lines("SELECT concat_ws(' ', table_name, check_name, day) FROM ("
-                + StoreViews.open(expand("@store/metrics")) + ")");
+                + StoreViews.openAmongMany(expand("@store/metrics")) + ")");
     }
 
     /** A config whose store is in this folder; {@code body} holds its tables. */

@@ -86,8 +86,8 @@ record Extremes(SparkSession spark, Path folder) {
             table.loadDay();
             requireSame(aged.run.time(nightly), 0);
             aged.alert.time(() -> spark.sql(Alert.all(config).get(0).query()).collectAsList());
+            aged.report.time(() -> Report.ofStore(spark, config, Instant.now(), false));
         }
-        aged.report.time(() -> Report.ofStore(spark, config, Instant.now(), false));
         return aged;
     }
 

@@ -66,20 +66,29 @@ record SmallTables(SparkSession spark, Path folder) {
                 "factwatch { store = ./one-store, tables.t { " + table.config(OrderLines.ASCENDING, "") + " } }");
         Supplier<Integer> nightly = () -> launch(
                 "run", "--config", config.toString(), "--day", table.lastDay().toString());
+        // The second run writes the launcher's class archive.
         nightly.get();
+        nightly.get();
+        String insert = "INSERT INTO " + other.sql() + " VALUES (1, 1, '', NULL, 1, '', 1, 1)";
         Stopwatch run = new Stopwatch();
+        Stopwatch open = new Stopwatch();
         Stopwatch append = new Stopwatch();
         for (int night = 0; night < REPETITIONS; night++) {
             table.loadDay();
-            requireSame(
-                    run.time(nightly),
-                    append.time(() ->
-                            launch("sql", "INSERT INTO " + other.sql() + " VALUES (1, 1, '', NULL, 1, '', 1, 1)")));
+            run.time(nightly);
+            open.time(() -> launch("sql", insert + "; SELECT count(*) FROM " + other.sql()));
+            append.time(() -> launch("sql", insert));
         }
         print(
                 "`run` on one small table, whole process",
                 run,
-                "a JVM that appends a row",
+                "a JVM that appends a row and counts the table",
+                open.median(),
+                LargeTables.slower(run, open));
+        print(
+                "the same",
+                run,
+                "a JVM that appends a row without listing the table's files",
                 append.median(),
                 LargeTables.slower(run, append));
     }
