@@ -1,35 +1,27 @@
 package io.factwatch.profile;
 
-import static org.apache.spark.sql.functions.array;
-import static org.apache.spark.sql.functions.col;
-import static org.apache.spark.sql.functions.count_if;
-import static org.apache.spark.sql.functions.hll_sketch_agg;
-import static org.apache.spark.sql.functions.hll_sketch_estimate;
+import static java.util.stream.Collectors.toMap;
 import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.struct;
 
 import io.factwatch.common.Field;
+import io.factwatch.common.Json;
 import io.factwatch.delta.Snapshot;
 import io.factwatch.grain.Key;
 import io.factwatch.measure.DayColumn;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
+import org.apache.spark.sql.Encoders;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the whole table: how many distinct values and keys it has, and how its recent days fill in. */
 record Census(Map<List<Field>, Long> distinct, List<Day> days) {
     static final int MOST_DELAY_DAYS = 8;
-    private static final int KEY_PRECISION = 14;
-    private static final int DAYS_KEPT = 60;
 
     /**
      * One day's rows.
@@ -37,47 +29,36 @@ record Census(Map<List<Field>, Long> distinct, List<Day> days) {
      * @param nulls for each column
      * @param loadedAfter for each number of days, the rows that were loaded later than that
      */
-    record Day(int number, long rows, List<Long> nulls, List<Long> loadedAfter) {}
+    record Day(long rows, List<Long> nulls, List<Long> loadedAfter) {}
 
     static Census take(Snapshot table, List<Field> fields, List<List<Field>> keys, Roles roles) {
         Column day = number(table, roles.day());
         Column delay = roles.day() == null || roles.loadedAt() == null
-                ? lit(0)
+                ? lit(0L)
                 : number(table, roles.loadedAt()).cast("long").minus(day);
-        Stream<Column> sketches = IntStream.range(0, keys.size())
-                .mapToObj(index -> hll_sketch_agg(new Key(keys.get(index)).fingerprint(), KEY_PRECISION)
-                        .as("sketch" + index));
-        Column nulls = array(
-                fields.stream().map(field -> count_if(field.column().isNull())).toArray(Column[]::new));
-        Column late = array(IntStream.rangeClosed(0, MOST_DELAY_DAYS)
-                .mapToObj(days -> count_if(delay.gt(days)))
-                .toArray(Column[]::new));
-        Row row = table.rows()
-                .groupBy(day.as("factwatch_day"))
-                .agg(struct(functions.count(lit(1)), nulls, late).as("counts"), sketches.toArray(Column[]::new))
-                .agg(
-                        functions.slice(
-                                functions.sort_array(
-                                        functions.collect_list(struct(col("factwatch_day"), col("counts"))), false),
-                                1,
-                                DAYS_KEPT),
-                        IntStream.range(0, keys.size())
-                                .mapToObj(index ->
-                                        hll_sketch_estimate(functions.hll_union_agg(col("sketch" + index), true)))
-                                .toArray(Column[]::new))
-                .collectAsList()
-                .get(0);
-        Map<List<Field>, Long> distinct = new HashMap<>();
-        IntStream.range(0, keys.size()).forEach(index -> distinct.put(keys.get(index), row.getLong(index + 1)));
+        List<Column> columns = new ArrayList<>(List.of(day, delay));
+        fields.forEach(field -> columns.add(field.column().isNull()));
+        keys.forEach(key -> columns.add(new Key(key).fingerprint()));
+        List<String> reports = table.rows()
+                .select(IntStream.range(0, columns.size())
+                        .mapToObj(index -> columns.get(index).as("c" + index))
+                        .toArray(Column[]::new))
+                .mapPartitions(new CensusTally.Counter(fields.size(), keys.size()), Encoders.STRING())
+                .repartition(1)
+                .mapPartitions(new CensusTally.Merger(keys.size()), Encoders.STRING())
+                .collectAsList();
+        if (reports.isEmpty()) {
+            return new Census(keys.stream().collect(toMap(key -> key, unused -> 0L)), List.of());
+        }
+        CensusTally tally = Json.read(reports.get(0), CensusTally.class);
         return new Census(
-                distinct,
-                row.<Row>getList(0).stream()
-                        .filter(each -> each.getInt(0) != DayColumn.UNDATED)
-                        .map(each -> new Day(
-                                each.getInt(0),
-                                each.getStruct(1).getLong(0),
-                                each.getStruct(1).getList(1),
-                                each.getStruct(1).getList(2)))
+                IntStream.range(0, keys.size()).boxed().collect(toMap(keys::get, tally::distinct)),
+                tally.days().tailMap(DayColumn.UNDATED, false).descendingMap().values().stream()
+                        .map(counts -> Arrays.stream(counts).boxed().toList())
+                        .map(counts -> new Day(
+                                counts.get(0),
+                                counts.subList(1, 1 + fields.size()),
+                                counts.subList(1 + fields.size(), counts.size())))
                         .toList());
     }
 
