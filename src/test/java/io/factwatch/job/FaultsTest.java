@@ -72,6 +72,26 @@ class FaultsTest {
     }
 
     @Test
+    void dyingWhileDiagnosingOrTidyingLosesNothing() {
+        Lab lab = new Lab(folder);
+        String config = "samples.keep = 1h\n" + CONFIG.replace("diagnose = off, ", "");
+        lab.append("t", rows(0, 20, "100") + " UNION ALL " + rows(5, 5, "1"));
+        lab.run(19, config);
+        List<String> before = everything(lab);
+        // Superseded copies of the state make the next run tidy the store.
+        lab.sql(
+                "INSERT INTO @store/state SELECT table_name, kind, name, '0.0.' || id || '.x', body FROM @store/state CROSS JOIN range(30)");
+        for (String step : List.of("DELETE duplicate_keys", "UPDATE metrics", "MERGE state", "OPTIMIZE metrics")) {
+            String[] parts = step.split(" ");
+            FaultyLogStore.beforeNext(parts[0], lab.path("store/" + parts[1]), FaultsTest::die);
+            assertThatThrownBy(() -> lab.run(20, config)).as(step).isInstanceOf(Death.class);
+            assertThat(lab.open()).as(step).containsExactly("t grain");
+        }
+        assertThat(Lab.result(lab.run(20, config), "t", "grain").details()).containsEntry("cause", "replay");
+        assertThat(everything(lab)).containsAll(before).hasSize(before.size() + 3);
+    }
+
+    @Test
     void aSlowRunOfAnOlderVersionOverridesNothingAndSkipsNoLoad() {
         Lab lab = new Lab(folder);
         lab.append("t", rows(0, 20, "100"));
