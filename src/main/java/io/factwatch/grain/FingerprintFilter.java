@@ -3,6 +3,7 @@ package io.factwatch.grain;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
@@ -29,23 +30,35 @@ final class FingerprintFilter implements Serializable {
         return new FingerprintFilter(new long[] {-1L});
     }
 
+    /** An empty filter with room for about {@code count} fingerprints. */
+    static FingerprintFilter sizedFor(long count) {
+        return new FingerprintFilter(new long[Integer.highestOneBit((int) (count / FINGERPRINTS_PER_WORD) + 1) * 2]);
+    }
+
     /** The filter of the given fingerprints, of which there are about {@code count}. */
     static FingerprintFilter of(Dataset<Long> fingerprints, long count) {
-        int size = Integer.highestOneBit((int) (count / FINGERPRINTS_PER_WORD) + 1) * 2;
-        MapPartitionsFunction<Long, byte[]> build = input -> {
-            FingerprintFilter filter = new FingerprintFilter(new long[size]);
-            input.forEachRemaining(fingerprint -> filter.words[filter.wordOf(fingerprint)] |= bitsOf(fingerprint));
-            ByteBuffer bytes = ByteBuffer.allocate(size * Long.BYTES);
-            bytes.asLongBuffer().put(filter.words);
-            return List.of(bytes.array()).iterator();
-        };
-        long[] words = new long[size];
-        for (byte[] part :
-                fingerprints.coalesce(8).mapPartitions(build, Encoders.BINARY()).collectAsList()) {
-            ByteBuffer bytes = ByteBuffer.wrap(part);
-            Arrays.setAll(words, index -> words[index] | bytes.getLong(index * Long.BYTES));
-        }
-        return new FingerprintFilter(words);
+        MapPartitionsFunction<Long, byte[]> build =
+                input -> List.of(sizedFor(count).bytesWith(input)).iterator();
+        FingerprintFilter filter = sizedFor(count);
+        fingerprints
+                .coalesce(8)
+                .mapPartitions(build, Encoders.BINARY())
+                .collectAsList()
+                .forEach(filter::merge);
+        return filter;
+    }
+
+    /** Adds fingerprints, and returns the filter in the form that {@link #merge} reads. */
+    byte[] bytesWith(Iterator<Long> fingerprints) {
+        fingerprints.forEachRemaining(fingerprint -> words[wordOf(fingerprint)] |= bitsOf(fingerprint));
+        ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES);
+        bytes.asLongBuffer().put(words);
+        return bytes.array();
+    }
+
+    void merge(byte[] other) {
+        ByteBuffer bytes = ByteBuffer.wrap(other);
+        Arrays.setAll(words, index -> words[index] | bytes.getLong(index * Long.BYTES));
     }
 
     void retain(LongBatch fingerprints) {

@@ -105,6 +105,33 @@ class CadenceTest {
     }
 
     @Test
+    void aStreamMayPauseForUnderAnHour() {
+        Instant start = at(0, 0);
+        for (int pause : new int[] {30, 90}) {
+            List<Instant> loads = IntStream.range(0, 500)
+                    .filter(minute -> minute < 100 || minute >= 100 + pause)
+                    .mapToObj(minute -> start.plusSeconds(60L * minute))
+                    .toList();
+            assertThat(gap(loads)).isEqualTo(pause < 60 ? Optional.of(Duration.ofHours(1)) : Optional.empty());
+        }
+    }
+
+    @Test
+    void loadsAboutAMonthApartAllowForTheLongestMonth() {
+        assertThat(Stream.of(26, 28, 33).map(every -> hours(nightly(200, day -> day % every == 0)) / 24))
+                .satisfiesExactly(
+                        days -> assertThat(days).isBetween(28L, 29L),
+                        days -> assertThat(days).isEqualTo(34),
+                        days -> assertThat(days).isBetween(35L, 36L));
+    }
+
+    @Test
+    void aRerunDoesNotBreakAWeeklyRhythmButLoadsAtAnyTimeDo() {
+        assertThat(gap(nightly(71, day -> day % 7 == 0 || day % 21 == 1))).isPresent();
+        assertThat(gap(nightly(71, day -> day % 7 == 0 || day % 21 == 2))).isEmpty();
+    }
+
+    @Test
     void fewOrIrregularLoadsHaveNoRhythm() {
         assertThat(gap(List.of())).isEmpty();
         assertThat(gap(nightly(3, day -> true))).isEmpty();

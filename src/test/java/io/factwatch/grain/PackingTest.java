@@ -3,6 +3,7 @@ package io.factwatch.grain;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.factwatch.common.Json;
 import io.factwatch.common.Parallel;
@@ -95,6 +96,51 @@ class PackingTest {
                         all.stream().filter(each -> !seen.add(each)).collect(toSet()));
     }
 
+    @Property(seed = "6", tries = 10)
+    void onlyTheSlicesKeysAndFewOthersAreShuffledEachToItsBucket(@ForAll long seed) {
+        Random random = new Random(seed);
+        List<Long> all = random.longs(60_000).boxed().toList();
+        List<Long> slice = all.subList(0, 1 + random.nextInt(5_000));
+        FingerprintFilter filter = FingerprintFilter.sizedFor(slice.size());
+        halves(slice)
+                .forEach(half ->
+                        filter.merge(FingerprintFilter.sizedFor(slice.size()).bytesWith(half.iterator())));
+        Layout layout = Layout.forRows(1_000_000);
+        Set<Long> sent = new HashSet<>();
+        new FingerprintPacker(layout, filter).read(feed(all)).forEachRemaining(block -> {
+            int bucket = Blocks.getInt(block, 0);
+            for (int offset = Blocks.HEADER; bucket != Blocks.NOTE && offset < block.length; offset += Long.BYTES) {
+                sent.add(Blocks.getLong(block, offset));
+                assertThat(layout.bucketOf(Blocks.getLong(block, offset))).isEqualTo(bucket);
+            }
+        });
+        assertThat(sent.containsAll(slice)).isTrue();
+        assertThat(sent.size() - slice.size()).as("let through by chance").isLessThan(all.size() / 100);
+    }
+
+    @Test
+    void duplicatesAreListedUpToTheLimitExactly() {
+        List<ValueKind> kinds = List.of(ValueKind.INTEGER);
+        List<Row> rows = LongStream.of(1, 1, 2, 2, 3)
+                .mapToObj(key -> RowFactory.create(key, key))
+                .toList();
+        List<byte[]> blocks = new ArrayList<>();
+        new KeyPacker(Layout.forRows(5), FingerprintFilter.everything(), kinds)
+                .read(feed(rows))
+                .forEachRemaining(blocks::add);
+        // Most reduce tasks get no closing note.
+        blocks.removeIf(block -> Blocks.getInt(block, 0) == Blocks.NOTE);
+        assertThat(Stream.of(2, 1)
+                        .map(most -> Json.read(
+                                new KeyTally(kinds, most, 0)
+                                        .call(blocks.iterator())
+                                        .next(),
+                                Duplicates.class)))
+                .containsExactly(
+                        new Duplicates(0, 2, 2, Map.of(1L, 2L, 2L, 2L), List.of()),
+                        new Duplicates(0, 2, 2, null, List.of()));
+    }
+
     @Test
     void tooManyCandidatesAreNeverReportedAsNone() {
         List<Long> apart = new Random(1).longs(5_000).boxed().toList();
@@ -122,7 +168,7 @@ class PackingTest {
         int fingerprints = 50 + random.nextInt(20_000);
         List<List<Object>> keys = Stream.generate(() -> Arrays.<Object>asList(
                         random.nextInt(20) == 0 ? null : (long) random.nextInt(range),
-                        random.nextBoolean() ? null : "x".repeat(40 * random.nextInt(2))))
+                        random.nextBoolean() ? null : "x".repeat(150 * random.nextInt(3))))
                 .limit(random.nextInt(12_000))
                 .toList();
         List<Row> rows = keys.stream()
@@ -203,6 +249,24 @@ class PackingTest {
                 Stream.concat(file.apply(1), Stream.of(7L, 12_000L)).toList());
         assertThat(Run.contested(runs(tasks, 100)))
                 .containsExactly(new Run(7, 7, 2, false), new Run(12_000, 12_000, 2, false));
+    }
+
+    @Test
+    void aKeyThatRepeatsAtOnceEndsItsRun() {
+        List<Long> ordinals = LongStream.range(0, 2_000)
+                .map(row -> row == 1_000 ? 999 : row)
+                .boxed()
+                .toList();
+        assertThat(Run.contested(runs(List.of(ordinals), 100)))
+                .extracting(Run::first, Run::last)
+                .containsExactly(tuple(999L, 999L));
+    }
+
+    @Test
+    void bucketsAndLimitsAreSpreadOverTheTasks() {
+        Layout layout = new Layout(10, 20);
+        assertThat(LongStream.of(0, 1L << 54, -1).mapToInt(layout::bucketOf)).containsExactly(0, 1, 1_023);
+        assertThat(IntStream.of(5, 1_000).map(layout::shareOf)).containsExactly(5, 108);
     }
 
     @Test
