@@ -38,8 +38,10 @@ record Includes(List<Path> within)
     }
 
     Config parse(String hocon, String name) {
+        // HOCON does not end a line at a lone carriage return.
         return ConfigFactory.parseString(
-                hocon, ConfigParseOptions.defaults().setOriginDescription(name).setIncluder(this));
+                hocon.replaceAll("\r(?!\n)", "\n"),
+                ConfigParseOptions.defaults().setOriginDescription(name).setIncluder(this));
     }
 
     @Override

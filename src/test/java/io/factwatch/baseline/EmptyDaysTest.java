@@ -82,7 +82,7 @@ class EmptyDaysTest {
         // One day in five is skipped, so the seventh in a row is rarer than one in 20,000.
         Scenario bursts = emptyOn(121, day -> day % 5 == 0 || day >= 111);
         assertThat(bursts.failures(RULE, 110)).isEqualTo(range(116, 121));
-        assertThat(bursts.among(20).failures(RULE, 110)).as("among many series").isEqualTo(range(118, 121));
+        assertThat(bursts.among(50).failures(RULE, 110)).as("among many series").isEqualTo(range(118, 121));
     }
 
     @Test

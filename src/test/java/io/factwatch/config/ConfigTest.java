@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ConfigTest {
     @TempDir
@@ -104,10 +105,12 @@ class ConfigTest {
                 .contains("would write into this table");
     }
 
-    @Test
-    void aFileFromWindowsReadsLikeACleanOne() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"\r\n", "\r"})
+    void aFileWithOtherLineEndsReadsLikeACleanOne(String end) throws IOException {
         Path file = Files.writeString(
-                folder.resolve("f.conf"), "\uFEFFfactwatch {\r\n store = ../out\r\n tables.t { table = ./t }\r\n}\r\n");
+                folder.resolve("f.conf"),
+                String.join(end, "\uFEFFfactwatch {", "store = ../out", "tables.t { table = ./t }", "}"));
         assertThat(Watchlist.read(ConfigFile.at(file)).store().location().value())
                 .isEqualTo(folder.resolveSibling("out").toString());
     }
