@@ -71,9 +71,10 @@ class ProcessFaultsIT {
     @Test
     void aKilledRunIsSimplyDoneAgain() throws IOException {
         Lab lab = prepare();
+        Processes.Running first = run("a", 20).awaitProgress("Storing");
         long started = System.nanoTime();
-        run("a", 20).expect(0);
-        long wholeRun = System.nanoTime() - started;
+        first.expect(0);
+        long storing = System.nanoTime() - started;
         Random random = new Random(8);
         for (int night = 21; night < 21 + Integer.getInteger("kills", 2); night++) {
             lab.append(
@@ -81,10 +82,11 @@ class ProcessFaultsIT {
                     rows(night, night, night % 3 == 0 ? "10" : "100") + " UNION ALL "
                             + rows(night - 9, night - 9, "1"));
             try (Processes.Running doomed = run("a", night)) {
-                // Nothing is written in the first half of a run.
-                doomed.process()
+                // Most kills are aimed at the writes, which are a small part of a run.
+                doomed.awaitProgress(night % 5 == 0 ? "Checking" : "Storing")
+                        .process()
                         .onExit()
-                        .completeOnTimeout(null, (long) (wholeRun * random.nextDouble(0.6, 1.05)), TimeUnit.NANOSECONDS)
+                        .completeOnTimeout(null, random.nextLong(storing), TimeUnit.NANOSECONDS)
                         .join();
             }
             Map<String, List<String>> byTable = lab.run(night, TABLES).failures().stream()

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Starts the packaged product in JVMs of its own, on loopback. */
@@ -24,6 +25,14 @@ final class Processes {
     record Running(Process process, Path out, Path err) implements AutoCloseable {
         Running finish() {
             process.onExit().orTimeout(10, TimeUnit.MINUTES).join();
+            return this;
+        }
+
+        /** Waits until it has said this on standard error, or has ended. */
+        Running awaitProgress(String step) {
+            while (process.isAlive() && !read(err).contains(step)) {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+            }
             return this;
         }
 
