@@ -1,10 +1,11 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 import java.util.Arrays;
 
 /** Runs of days that left the band on one side, and the point at which such a run is a new level. */
 final class Departures {
-    private static final int WEEK = 7;
     private static final int DAYS_FOR_A_NEW_LEVEL = 7;
     /** Two incidents a week apart are too common to be believed. */
     private static final int WEEKS_FOR_A_NEW_WEEKDAY = 3;

@@ -1,5 +1,7 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.BitSet;
@@ -15,7 +17,6 @@ final class EmptyDays {
     /** Minus the logarithm of a chance of about one in 20,000. */
     private static final double OUTAGE_SURPRISE = 10;
 
-    private static final int WEEK = 7;
     private static final int WEEKS_COMPARED = 8;
     private static final int WEEKS_TO_FORM_A_HABIT = 4;
     private static final int GAPS_OF_AN_IRREGULAR_TABLE = 5;

@@ -1,11 +1,12 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 /**
  * The mean size of a forecast's error on a given weekday. It blends the long run, which is the surest guide, with the
  * last few weeks and the last few days, which follow the season and a restless spell.
  */
 final class ErrorSize {
-    private static final int WEEK = 7;
     private static final double LONG_RUN_DAYS = 270;
     private static final double SEASON_DAYS = 35;
     private static final double LATELY_DAYS = 2.5;

@@ -8,6 +8,8 @@ import java.util.function.IntPredicate;
 
 /** A series and its context by position, for the length of one call to {@link Rule#judge}. */
 final class History {
+    static final int WEEK = 7;
+
     /** Three years: two earlier turns of every holiday, and time enough to mend an outage. */
     static final int REACH_DAYS = 1099;
 
@@ -64,7 +66,7 @@ final class History {
 
     /** A number from 0 to 6 that is equal for equal weekdays. */
     int weekday(int index) {
-        return Math.floorMod(epochDays[index], 7);
+        return Math.floorMod(epochDays[index], WEEK);
     }
 
     /** Whether a {@link #weekday} is Saturday or Sunday. Day 0 of the epoch was a Thursday. */

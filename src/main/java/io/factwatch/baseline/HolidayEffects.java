@@ -1,5 +1,7 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 import java.time.DayOfWeek;
 import java.time.LocalDate;
 import java.util.HashMap;
@@ -11,7 +13,6 @@ final class HolidayEffects {
     /** As far as the Monday after a Thursday holiday. A day that far off is remembered, but gets no allowance. */
     private static final int NEAR_DAYS = 4;
 
-    private static final int WEEK = 7;
     /** The least dip assumed of a holiday not seen yet: those seen so far may all have been minor ones. */
     private static final double ASSUMED_DIP = 0.1;
     /** A holiday that takes this much or more is a major one, and its neighbours get the full allowance. */

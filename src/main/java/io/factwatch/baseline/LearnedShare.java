@@ -1,5 +1,7 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 import io.factwatch.common.Words;
 import java.util.Arrays;
 
@@ -11,7 +13,6 @@ import java.util.Arrays;
  * hundreds of them.
  */
 final class LearnedShare implements Forecast {
-    private static final int WEEK = 7;
     private static final int DAYS = 35;
     private static final int FEWEST_DAYS = 4;
     /** The quantile that lies one standard deviation above the median of normally distributed values. */

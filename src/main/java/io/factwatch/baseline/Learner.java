@@ -1,5 +1,7 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 import io.factwatch.common.Words;
 import java.time.LocalDate;
 import org.jspecify.annotations.Nullable;
@@ -9,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * Everything but the bands that it hands out is on its {@link Scale}.
  */
 final class Learner {
-    private static final int WEEK = 7;
     /** Below this forecast an empty day is a count like any other. */
     private static final double TINY_TABLE = 10;
 

@@ -1,5 +1,7 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -11,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  * @param days the positions summed up, oldest first
  */
 record Opening(List<Integer> days, Smoothers smoothers, RecentErrors errors) {
-    private static final int WEEK = 7;
     private static final int FEWEST_DAYS = 28;
     private static final int FEWEST_POINTS = 16;
     private static final double TINY_TABLE = 20;

@@ -1,11 +1,12 @@
 package io.factwatch.baseline;
 
+import static io.factwatch.baseline.History.WEEK;
+
 /**
  * A dozen exponential smoothers, from sluggish to quick, with and without a weekly rhythm and a trend. Their forecasts
  * are blended by how well each has done lately, so that the series itself picks its model.
  */
 final class Smoothers {
-    private static final int WEEK = 7;
     private static final double LOSS_MEMORY_DAYS = 60;
     private static final double[][] LEVEL_AND_TREND_GAINS = {{0.06, 0}, {0.2, 0}, {0.4, 0}, {0.1, 0.014}};
     private static final double[] WEEKDAY_GAINS = {0, 0.08, 0.14};

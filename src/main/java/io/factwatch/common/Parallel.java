@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.spark.util.ThreadUtils;
@@ -19,6 +20,13 @@ public final class Parallel {
         CompletableFuture<T> future = CompletableFuture.supplyAsync(work, pool);
         pool.shutdown();
         return () -> join(future);
+    }
+
+    /** Starts work that only spares a later step from waiting. If it fails, that step meets the same fault. */
+    public static void headStart(Runnable work) {
+        ExecutorService pool = newPool(1);
+        pool.execute(new FutureTask<>(work, true));
+        pool.shutdown();
     }
 
     /** Applies {@code work} to every item, at most {@code threads} at a time, and keeps the order. */

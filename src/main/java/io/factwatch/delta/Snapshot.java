@@ -126,8 +126,8 @@ public final class Snapshot {
     }
 
     /** Makes Delta work out its list of files, which the first query would otherwise wait for. The list stays on executors. */
-    public long replayLog() {
-        return rows.limit(1).inputFiles().length;
+    public void replayLog() {
+        rows.limit(1).inputFiles();
     }
 
     public long fileCount() {

@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -23,6 +24,9 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.commons.io.FileUtils;
+import org.apache.spark.SparkStageInfo;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.api.java.JavaSparkStatusTracker;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -50,10 +54,11 @@ public final class Engine implements AutoCloseable {
             throw new FactwatchException("Cannot create a temporary folder: " + Errors.describe(e), e);
         }
         Runtime.getRuntime().addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(scratch.toFile())));
+        boolean embedded = master.matches("local(\\[.*)?");
         Properties defaults = new Properties();
         try {
             defaults.load(new StringReader(Templates.read(Engine.class, "spark.properties")
-                    + (master.matches("local(\\[.*)?") ? Templates.read(Engine.class, "embedded.properties") : "")));
+                    + (embedded ? Templates.read(Engine.class, "embedded.properties") : "")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -63,7 +68,7 @@ public final class Engine implements AutoCloseable {
                 .config(
                         "spark.sql.warehouse.dir",
                         scratch.resolve("warehouse").toUri().toString());
-        if (master.matches("local(\\[.*)?")) {
+        if (embedded) {
             builder.config(
                     "spark.sql.shuffle.partitions",
                     SHUFFLE_PARTITIONS_PER_CORE * Runtime.getRuntime().availableProcessors());
@@ -125,20 +130,20 @@ public final class Engine implements AutoCloseable {
         if (scratch == null) {
             return Optional.empty();
         }
-        var tracker = org.apache.spark.api.java.JavaSparkContext.fromSparkContext(spark.sparkContext())
-                .statusTracker();
-        var stages = Arrays.stream(tracker.getActiveStageIds())
+        JavaSparkStatusTracker tracker =
+                JavaSparkContext.fromSparkContext(spark.sparkContext()).statusTracker();
+        List<SparkStageInfo> stages = Arrays.stream(tracker.getActiveStageIds())
                 .mapToObj(tracker::getStageInfo)
                 .filter(Objects::nonNull)
                 .toList();
         return stages.isEmpty()
                 ? Optional.empty()
                 : Optional.of(stages.stream()
-                                .mapToInt(stage -> stage.numCompletedTasks())
+                                .mapToInt(SparkStageInfo::numCompletedTasks)
                                 .sum() + " of "
                         + Words.count(
                                 stages.stream()
-                                        .mapToInt(stage -> stage.numTasks())
+                                        .mapToInt(SparkStageInfo::numTasks)
                                         .sum(),
                                 "task") + " done");
     }

@@ -46,7 +46,6 @@ record FingerprintPacker(Layout layout, FingerprintFilter filter) implements Fee
             }
 
             private void offer(long fingerprint) {
-
                 int slot = (int) fingerprint & (RECENT - 1);
                 if (recent[slot] != fingerprint) {
                     recent[slot] = fingerprint;

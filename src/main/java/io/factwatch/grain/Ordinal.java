@@ -52,11 +52,8 @@ record Ordinal(Field lead, @Nullable Field second) {
 
     /** A cheap guess: the first rows ascend, and file statistics place one of their keys in few files. */
     boolean seemsToOrder(Dataset<Row> rows) {
-        // The filter keeps Delta from choosing a file for the limit, so the rows come from the largest.
-        List<Long> head = valuesOf(rows)
-                .where(functions.spark_partition_id().geq(0))
-                .limit(HEAD_ROWS)
-                .collectAsList();
+        // Delta would choose any file for the limit; behind the fence, the rows come from the largest.
+        List<Long> head = Fence.after(valuesOf(rows)).limit(HEAD_ROWS).collectAsList();
         return head.size() == HEAD_ROWS
                 && IntStream.range(1, HEAD_ROWS).allMatch(index -> head.get(index - 1) < head.get(index))
                 && rows.where(lead.column().equalTo(leadOf(head.get(HEAD_ROWS / 2))))

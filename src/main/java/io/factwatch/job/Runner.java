@@ -95,7 +95,8 @@ final class Runner {
     private PinnedTable prepare(WatchedTable watched) {
         PinnedTable table = pin(watched);
         table.tryOpen()
-                .ifPresent(opened -> Parallel.start(run.kind() == JobKind.SCAN ? opened::count : opened::replayLog));
+                .ifPresent(
+                        opened -> Parallel.headStart(run.kind() == JobKind.SCAN ? opened::count : opened::replayLog));
         return table;
     }
 

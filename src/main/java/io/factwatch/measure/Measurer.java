@@ -47,6 +47,9 @@ public final class Measurer {
             @Nullable LocalDate readFrom,
             @Nullable LocalDate retained) {}
 
+    /** Rows to measure, with the number of each one's day. Their figures replace those of the {@code covered} days. */
+    private record Read(Dataset<Row> rows, Column day, IntPredicate covered, boolean large) {}
+
     /** A question to statistics, or a glance at the first rows, costs a small job, which pays only on a large read. */
     private static final long LARGE_READ = 5_000_000;
 
@@ -61,7 +64,6 @@ public final class Measurer {
     private final Map<Measure, String> failures = new HashMap<>();
     private final Set<LocalDate> reread = new HashSet<>();
     private int statisticsQuestions;
-    private boolean readsMuch;
 
     public Measurer(Snapshot table, @Nullable DayColumn day, Calendar calendar, @Nullable History stored) {
         this.table = table;
@@ -114,7 +116,7 @@ public final class Measurer {
 
     private String measureToday(List<List<Measure>> groups) {
         int today = (int) calendar.today().toEpochDay();
-        scan(groups, table.rows(), lit(today), measured -> measured == today);
+        scan(groups, new Read(table.rows(), lit(today), measured -> measured == today, isLarge()));
         return "the whole table, because it has no day to divide it by";
     }
 
@@ -154,7 +156,7 @@ public final class Measurer {
             boolean onlyNew = day.expression() != null
                     && days.stream().allMatch(each -> history.rows().on(each) == 0);
             Column selected = onlyNew ? day.select(days).and(known.added().condition()) : day.select(days);
-            scan(only(groups, usable::contains), rows.where(selected), day.number(), days::contains);
+            scan(only(groups, usable::contains), new Read(rows.where(selected), day.number(), days::contains, false));
         }
         String read = days.isEmpty()
                 ? "nothing, because no rows changed since version " + known.sinceVersion()
@@ -204,8 +206,7 @@ public final class Measurer {
 
     private void scanWhole(List<List<Measure>> groups, Dataset<Row> rows, DayColumn day) {
         Set<Measure> zero = new HashSet<>();
-        readsMuch = table.version() != null && table.count() >= LARGE_READ;
-        if (readsMuch) {
+        if (isLarge()) {
             ruleOut(
                     groups.stream()
                             .flatMap(List::stream)
@@ -218,7 +219,11 @@ public final class Measurer {
                     zero);
         }
         zero.forEach(measure -> store(measure, Track.empty(), unused -> true));
-        scan(only(groups, measure -> !zero.contains(measure)), rows, day.number(), unused -> true);
+        scan(only(groups, measure -> !zero.contains(measure)), new Read(rows, day.number(), unused -> true, isLarge()));
+    }
+
+    private boolean isLarge() {
+        return table.version() != null && table.count() >= LARGE_READ;
     }
 
     /** Finds counts that file statistics show to be 0, such as the nulls of most columns, so these are never read. */
@@ -243,22 +248,22 @@ public final class Measurer {
     }
 
     /** One scan for all groups; if it fails, halves are tried until the fault is pinned on its group. */
-    private void scan(List<List<Measure>> groups, Dataset<Row> rows, Column dayNumber, IntPredicate covered) {
+    private void scan(List<List<Measure>> groups, Read read) {
         Set<Measure> measures = groups.stream().flatMap(List::stream).collect(toCollection(LinkedHashSet::new));
         if (measures.isEmpty()) {
             return;
         }
         try {
             MeasureScan scan =
-                    new MeasureScan(measures, dayNumber, (int) calendar.judged().toEpochDay());
-            if (readsMuch) {
-                scan.glanceAt(rows);
+                    new MeasureScan(measures, read.day, (int) calendar.judged().toEpochDay());
+            if (read.large) {
+                scan.glanceAt(read.rows);
             }
-            scan.run(rows).forEach((measure, track) -> store(measure, track, covered));
+            scan.run(read.rows).forEach((measure, track) -> store(measure, track, read.covered));
         } catch (Exception failure) {
             if (groups.size() > 1) {
-                scan(groups.subList(0, groups.size() / 2), rows, dayNumber, covered);
-                scan(groups.subList(groups.size() / 2, groups.size()), rows, dayNumber, covered);
+                scan(groups.subList(0, groups.size() / 2), read);
+                scan(groups.subList(groups.size() / 2, groups.size()), read);
             } else {
                 measures.stream()
                         .filter(measure -> !changed.containsKey(measure))

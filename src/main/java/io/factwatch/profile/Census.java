@@ -53,13 +53,7 @@ record Census(Map<List<Field>, Long> distinct, List<Day> days) {
         CensusTally tally = Json.read(reports.get(0), CensusTally.class);
         return new Census(
                 IntStream.range(0, keys.size()).boxed().collect(toMap(keys::get, tally::distinct)),
-                tally.days().tailMap(DayColumn.UNDATED, false).descendingMap().values().stream()
-                        .map(counts -> Arrays.stream(counts).boxed().toList())
-                        .map(counts -> new Day(
-                                counts.get(0),
-                                counts.subList(1, 1 + fields.size()),
-                                counts.subList(1 + fields.size(), counts.size())))
-                        .toList());
+                tally.newestFirst(fields.size()));
     }
 
     private static Column number(Snapshot table, @Nullable Field field) {

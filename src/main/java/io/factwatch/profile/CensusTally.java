@@ -1,6 +1,8 @@
 package io.factwatch.profile;
 
 import io.factwatch.common.Json;
+import io.factwatch.measure.DayColumn;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.TreeMap;
@@ -89,6 +91,15 @@ record CensusTally(List<byte[]> sketches, TreeMap<Integer, long[]> days) {
         return List.of(Json.write(new CensusTally(
                         sketches.map(HllSketch::toCompactByteArray).toList(), days)))
                 .iterator();
+    }
+
+    /** The days that are dated, as counted over this many columns. */
+    List<Census.Day> newestFirst(int columns) {
+        return days.tailMap(DayColumn.UNDATED, false).descendingMap().values().stream()
+                .map(counts -> Arrays.stream(counts).boxed().toList())
+                .map(counts -> new Census.Day(
+                        counts.get(0), counts.subList(1, 1 + columns), counts.subList(1 + columns, counts.size())))
+                .toList();
     }
 
     long distinct(int key) {
