@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.functions;
 
 /** The rows of one task, handed over a few thousand at a time. */
 interface Feed<T> {
@@ -22,7 +23,9 @@ interface Feed<T> {
             Bypass<T> bypass = new Bypass<>();
             MapPartitionsFunction<T, byte[]> task = passed -> read(bypass.around(passed));
             // Spark would move a typed filter that directly precedes mapPartitions out of its compiled loop.
-            return Fence.after(rows.filter(bypass)).mapPartitions(task, Encoders.BINARY());
+            return rows.filter(bypass)
+                    .where(functions.spark_partition_id().geq(0))
+                    .mapPartitions(task, Encoders.BINARY());
         }
     }
 }

@@ -52,8 +52,11 @@ record Ordinal(Field lead, @Nullable Field second) {
 
     /** A cheap guess: the first rows ascend, and file statistics place one of their keys in few files. */
     boolean seemsToOrder(Dataset<Row> rows) {
-        // Delta would choose any file for the limit; behind the fence, the rows come from the largest.
-        List<Long> head = Fence.after(valuesOf(rows)).limit(HEAD_ROWS).collectAsList();
+        // Without a filter on data, Delta picks any file for a limit. With one, Spark reads the largest first.
+        List<Long> head = valuesOf(rows)
+                .where(functions.pmod(functions.col("value"), lit(2)).geq(0))
+                .limit(HEAD_ROWS)
+                .collectAsList();
         return head.size() == HEAD_ROWS
                 && IntStream.range(1, HEAD_ROWS).allMatch(index -> head.get(index - 1) < head.get(index))
                 && rows.where(lead.column().equalTo(leadOf(head.get(HEAD_ROWS / 2))))

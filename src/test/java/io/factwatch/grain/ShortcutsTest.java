@@ -36,7 +36,12 @@ class ShortcutsTest {
         lab.appendAll(
                 "ordered", "SELECT id DIV 2 AS a, id % 2 AS b FROM range(0, 3000, 1, 1)",
                 "shuffled", "SELECT id * 7919 % 30011 AS a, 0L AS b FROM range(0, 30000, 1, 1)");
-        lab.append("shuffled", "SELECT id AS a, 0L AS b FROM range(40000, 42000, 1, 1)");
+        Lab.spark()
+                .sql("SELECT id AS a, 0L AS b FROM range(40000, 60000, 1, 10)")
+                .write()
+                .format("delta")
+                .mode("append")
+                .save(lab.path("shuffled").toString());
     }
 
     private static Dataset<Row> table(String name) {
@@ -59,7 +64,7 @@ class ShortcutsTest {
     void theLargestFileSaysWhetherATableIsInKeyOrder() {
         assertThat(seemsOrdered(table("ordered"))).isTrue();
         assertThat(seemsOrdered(table("shuffled")))
-                .as("with a small ordered load on top")
+                .as("with small ordered files on top")
                 .isFalse();
         assertThat(seemsOrdered(table("ordered").where("a < 100")))
                 .as("too few rows to tell")
