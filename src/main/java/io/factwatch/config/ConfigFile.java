@@ -98,7 +98,7 @@ public final class ConfigFile {
 
     Settings root(Problems problems) {
         try {
-            return new Settings(parser.get().resolve().root(), "", this, problems);
+            return new Settings(ConfigSize.resolved(parser.get(), name), "", this, problems);
         } catch (ConfigException e) {
             throw new InvalidConfigException(List.of(Errors.withoutCredentials(String.valueOf(e.getMessage()))));
         } catch (StackOverflowError e) {

@@ -38,6 +38,7 @@ record Includes(List<Path> within)
     }
 
     Config parse(String hocon, String name) {
+        ConfigSize.checkText(hocon, name);
         // HOCON does not end a line at a lone carriage return.
         return ConfigFactory.parseString(
                 hocon.replaceAll("\r(?!\n)", "\n"),

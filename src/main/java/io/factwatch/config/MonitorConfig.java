@@ -5,7 +5,7 @@ import java.util.List;
 
 /** A whole config: where results go, and the tables to watch. */
 public record MonitorConfig(StoreConfig store, Deployment deployment, List<TableConfig> tables) {
-    private static final int MOST_TABLES = 2_000;
+    static final int MOST_TABLES = 2_000;
 
     /** Reads what every config has. Each check type then reads its own keys from {@link CheckConfig#settings}. */
     public static MonitorConfig read(ConfigFile file, Problems problems) {

@@ -1,5 +1,6 @@
 package io.factwatch.config;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -125,6 +128,42 @@ class ConfigTest {
         assertThatThrownBy(() -> Watchlist.read(ConfigFile.at(wide)))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining("UTF-8");
+    }
+
+    @Test
+    void tooManyTablesAreRefusedBeforeTheyAreParsed() {
+        IntFunction<String> tables = count -> IntStream.range(0, count)
+                .mapToObj(number -> "tables.t" + number + ".table = a.b\n")
+                .collect(joining());
+
+        assertThat(problems(tables.apply(2_000))).isEmpty();
+        assertThat(problems(tables.apply(2_001) + "{ unclosed"))
+                .singleElement()
+                .asString()
+                .contains("more than 2,000 tables");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"xxxxxxxx", "[x, x]"})
+    void substitutionsThatMultiplyAreRefused(String seed) {
+        String doubling = IntStream.range(0, 20)
+                .mapToObj(step -> "a" + (step + 1) + " = " + ("${factwatch.a" + step + "}").repeat(2))
+                .collect(joining("\n"));
+
+        assertThat(problems("a0 = " + seed + "\n" + doubling))
+                .singleElement()
+                .asString()
+                .contains("substitutions");
+    }
+
+    @Test
+    void oneTableCanBeBuiltFromAnother() {
+        assertThat(new Lab(folder)
+                        .config("tables.t { table = a.b, day = d }, tables.u = ${factwatch.tables.t} { table = a.c }")
+                        .table("u")
+                        .config()
+                        .day())
+                .isEqualTo("d");
     }
 
     @Test
