@@ -9,9 +9,11 @@ import static io.factwatch.baseline.Scenario.range;
 import static io.factwatch.baseline.Scenario.rule;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.junit.jupiter.api.Test;
 
@@ -135,5 +137,40 @@ class EmptyDaysTest {
         assertThat(emptyOn(missed + 1, day -> date(day + 1).getDayOfMonth() != 1 || day == missed)
                         .failures(RULE, missed - 20))
                 .containsExactly(missed);
+    }
+
+    @Test
+    void aTableWithLongPausesMayPauseThreeTimesAsLongAndAWeek() {
+        IntFunction<List<Integer>> failuresAfterPausesOf =
+                pause -> emptyOn(140, day -> day >= 100 || (day > 0 && day % (pause + 1) != 0))
+                        .levelFrom(0)
+                        .failures(RULE, 100);
+
+        assertThat(failuresAfterPausesOf.apply(8)).isEqualTo(range(132, 140));
+    }
+
+    @Test
+    void aLoadOnTheFirstIsNotDueAtAWeekend() {
+        int saturday = number("2023-07-01");
+
+        assertThat(emptyOn(saturday + 1, day -> date(day).getDayOfMonth() != 1 || day == saturday)
+                        .last(RULE)
+                        .failed())
+                .isFalse();
+    }
+
+    @Test
+    void aLoadOnEachMonthsLastDayIsMissedInAShortMonthToo() {
+        int missed = number("2023-06-30");
+
+        assertThat(emptyOn(missed + 1, day -> date(day + 1).getDayOfMonth() != 1 || day == missed)
+                        .last(RULE)
+                        .failed())
+                .isTrue();
+    }
+
+    @Test
+    void aYoungTableMayMissTwoDaysButNotThree() {
+        assertThat(emptyOn(12, day -> day >= 8).failures(RULE, 0)).containsExactly(10, 11);
     }
 }

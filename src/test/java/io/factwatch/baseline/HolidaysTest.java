@@ -39,4 +39,12 @@ class HolidaysTest {
         assertThatThrownBy(() -> Holidays.of("UK")).hasMessageContaining("GB");
         assertThatThrownBy(() -> Holidays.of("GB-XYZ")).hasMessageContaining("GB-SCT");
     }
+
+    @Test
+    void listedDaysAddToACountrys() {
+        QuietDays both = Holidays.of("US").or(day -> Optional.of("listed"));
+
+        assertThat(both.reason(LocalDate.parse("2024-11-28"))).contains("Thanksgiving Day");
+        assertThat(both.reason(LocalDate.parse("2024-11-27"))).contains("listed");
+    }
 }

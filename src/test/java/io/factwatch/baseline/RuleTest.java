@@ -15,7 +15,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntToDoubleFunction;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RuleTest {
     private static final Baseline TWENTY_PERCENT = new SameWeekday(4, Center.MEDIAN, new Width.Tolerance(0.2, 0.2));
@@ -112,5 +115,90 @@ class RuleTest {
     @Test
     void aDayThatTheSeriesLacksIsRefused() {
         assertThatThrownBy(() -> mondays(1, 2).on(1, rule(AUTO))).hasMessageContaining("2023-01-03");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "10, , 5, the floor, 10",
+        ", 20, 25, the ceiling, 20",
+        "10, 20, 5, the floor, 10",
+        "10, 20, 25, the ceiling, 20",
+        "10, 20, 10, the limits, ",
+        "10, 20, 20, the limits, ",
+        "10, , 15, the floor, ",
+        ", 20, 15, the ceiling, "
+    })
+    void aJudgementNamesTheLimitThatItIsAbout(Double min, Double max, double rows, String comparison, Double expected) {
+        assertThat(mondays(rows).last(new Rule(new Fixed(), Direction.BOTH, 0, min, max)))
+                .extracting(Judgement::comparison, Judgement::expected)
+                .containsExactly(comparison, expected);
+    }
+
+    @Test
+    void aFigureThatIsNotANumberFailsOnWhicheverSideIsLimited() {
+        Scenario broken = Scenario.of(Figure.SUM, 1, 5, day -> Double.NaN);
+
+        assertThat(broken.last(new Rule(new Fixed(), Direction.BOTH, 0, 1.0, null))
+                        .outcome())
+                .isEqualTo(TOO_LOW);
+        assertThat(broken.last(new Rule(new Fixed(), Direction.BOTH, 0, null, 1.0))
+                        .outcome())
+                .isEqualTo(TOO_HIGH);
+        assertThat(broken.last(rule(AUTO)).failed()).isFalse();
+    }
+
+    @Test
+    void aMissedSecondWeekSaysWhatItIsComparedWith() {
+        Scenario scenario = counts(12, day -> day < 8 ? 1000 : 0);
+
+        assertThat(scenario.judgeAll(rule(SAME_WEEKDAY)).values())
+                .filteredOn(Judgement::failed)
+                .isNotEmpty()
+                .allMatch(judgement -> judgement.comparison().equals("a table that has had rows on such days"));
+        assertThat(List.of(scenario.on(7, rule(SAME_WEEKDAY)), scenario.on(8, rule(SAME_WEEKDAY))))
+                .allMatch(judgement -> judgement.comparison().startsWith("2 earlier"));
+    }
+
+    @Test
+    void aLevelOfZeroIsNoEmptyDay() {
+        assertThat(Scenario.of(Figure.LEVEL, 40, 0, day -> day < 39 ? 5 : 0)
+                        .last(new Rule(SAME_WEEKDAY, Direction.BOTH, 10, null, null))
+                        .failed())
+                .isFalse();
+    }
+
+    @Test
+    void aWindowThatHasMovedNamesBothLevels() {
+        assertThat(mondays(1000, 1000, 1000, 1000, 2000, 2200, 1800)
+                        .last(rule(SAME_WEEKDAY))
+                        .note())
+                .endsWith("about 2,000, where it was about 1,000.");
+        assertThat(mondays(1000, 1100)
+                        .last(rule(new SameWeekday(1, Center.MEDIAN, new Width.Deviations(3))))
+                        .comparison())
+                .isEqualTo("the previous Monday");
+    }
+
+    @Test
+    void anAcceptedLevelKeepsTheOldSpreadAsARatioOfATotalAndAsADistanceOtherwise() {
+        Rule rule = rule(new RecentMedian(3, new Width.Deviations(1)));
+        IntToDoubleFunction figures = day -> day < 3 ? 900 + 100 * day : 2000;
+
+        assertThat(counts(5, figures).levelFrom(3).last(rule).upper()).isEqualTo(2200);
+        assertThat(Scenario.of(Figure.LEVEL, 5, 0, figures)
+                        .levelFrom(3)
+                        .last(rule)
+                        .upper())
+                .isEqualTo(2100);
+    }
+
+    @Test
+    void aSeriesMustListEachDayOnce() {
+        Series.Point point = new Series.Point(date(0), 1, 1);
+
+        assertThatThrownBy(() -> new History(
+                        new Series(Figure.COUNT, List.of(point, point)),
+                        counts(0, day -> 0).history().context()))
+                .hasMessageContaining("2023-01-02 follows 2023-01-02");
     }
 }

@@ -130,10 +130,19 @@ final class Scenario {
     }
 
     NavigableMap<LocalDate, Judgement> judge(Rule rule, SortedSet<LocalDate> days) {
-        return rule.judge(
-                new Series(figure, new ArrayList<>(points.values())),
-                days,
-                new Context(quietDays, failed, accepted, levelFrom, alerting, comparisons));
+        return rule.judge(series(), days, context());
+    }
+
+    History history() {
+        return new History(series(), context());
+    }
+
+    private Series series() {
+        return new Series(figure, new ArrayList<>(points.values()));
+    }
+
+    private Context context() {
+        return new Context(quietDays, failed, accepted, levelFrom, alerting, comparisons);
     }
 
     NavigableMap<LocalDate, Judgement> judgeAll(Rule rule) {

@@ -12,6 +12,7 @@ import static io.factwatch.baseline.Scenario.number;
 import static io.factwatch.baseline.Scenario.range;
 import static io.factwatch.baseline.Scenario.rule;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -22,13 +23,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SharesTest {
     private static final Rule LEARNED = new Rule(AUTO, Direction.UP, 0.02, null, null);
+    private static final Rule BOTH_WAYS = new Rule(AUTO, Direction.BOTH, 0.02, null, null);
+
     private final Random random = new Random(13);
 
     static Stream<Rule> rules() {
@@ -127,5 +134,72 @@ class SharesTest {
                     .filteredOn(Judgement::failed)
                     .allMatch(judgement -> judgement.observed() > 0.03);
         }
+    }
+
+    private static Scenario shares(int days, IntToDoubleFunction share) {
+        return Scenario.of(Figure.SHARE, days, 1e9, share);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, the median of the last 14 days, 0.28", "3, the median of the last 3 Mondays, 0.58"})
+    void aWeekdayThatStandsApartIsFirstAllowedAndAfterThreeWeeksRequired(int weeks, String comparison, double lower) {
+        Judgement judgement =
+                shares(7 * weeks + 1, day -> day % 7 == 0 ? 0.6 : 0.3).last(BOTH_WAYS);
+
+        assertThat(judgement.comparison()).isEqualTo(comparison);
+        assertThat(new double[] {judgement.lower(), judgement.upper()})
+                .containsExactly(new double[] {lower, 0.62}, within(1e-3));
+    }
+
+    @Test
+    void aWeekdayStandsApartOnlyIfMostOfItsDaysLieAThirdOfTheBandAway() {
+        BiFunction<Integer, Double, String> comparison =
+                (from, distance) -> shares(36, day -> day % 7 == 0 && day >= from ? 0.3 + distance : 0.3)
+                        .last(BOTH_WAYS)
+                        .comparison();
+
+        assertThat(comparison.apply(7, 0.007)).endsWith("5 Mondays");
+        assertThat(List.of(comparison.apply(7, 0.006), comparison.apply(14, 0.1)))
+                .allMatch(text -> text.endsWith("35 days"));
+    }
+
+    @Test
+    void aRestlessWeekdayGetsABandOfItsOwnSpread() {
+        Judgement judgement =
+                shares(36, day -> day % 7 == 0 ? 0.5 + 0.02 * day / 7 : 0.1).last(BOTH_WAYS);
+
+        assertThat(new double[] {judgement.lower(), judgement.upper()})
+                .containsExactly(new double[] {0.44, 0.64}, within(0.005));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {-1, 1})
+    void aShareThatOftenStraysOneWayGetsRoomOnThatSideOnly(int side) {
+        Judgement judgement =
+                shares(36, day -> 0.5 + (day % 4 == 1 ? side * 0.01 : 0)).last(BOTH_WAYS);
+
+        assertThat(new double[] {judgement.lower(), judgement.upper()})
+                .containsExactly(side < 0 ? new double[] {0.461, 0.52} : new double[] {0.48, 0.539}, within(0.002));
+    }
+
+    @Test
+    void anAcceptedLevelTakesTheOldLevelsSpreadForAWeek() {
+        Scenario scenario =
+                shares(60, day -> day < 40 ? 0.1 + 0.01 * (day % 5) : 0.5).levelFrom(40);
+        Judgement before = scenario.on(39, BOTH_WAYS);
+
+        assertThat(scenario.on(46, BOTH_WAYS).upper() - 0.5)
+                .isCloseTo(before.upper() - before.expected(), within(1e-6));
+        assertThat(scenario.on(47, BOTH_WAYS).upper()).isCloseTo(0.52, within(1e-6));
+    }
+
+    @Test
+    void oneOddDayAtTheStartOfTheWindowIsNoNewLevel() {
+        assertThat(shares(36, day -> day == 0 ? 0.9 : day < 5 ? 0.315 : 0.3)
+                        .last(BOTH_WAYS)
+                        .note())
+                .isNull();
+        assertThat(shares(36, day -> day < 5 ? 0.33 : 0.3).last(BOTH_WAYS).note())
+                .contains("about 30%, where it was about 33%");
     }
 }
