@@ -138,4 +138,12 @@ class CadenceTest {
         assertThat(gap(nightly(400, List.of(0, 2, 45, 51, 160, 171, 174, 390)::contains)))
                 .isEmpty();
     }
+
+    @Test
+    void oneLongWeekendAmongOthersDoesNotStretchTheNext() {
+        for (int closedMonday : new int[] {7, 14, 21}) {
+            assertThat(hours(nightly(26, day -> !isWeekend(day) && day != closedMonday)))
+                    .isBetween(73L, 80L);
+        }
+    }
 }

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -164,5 +165,43 @@ class LearnerTest {
                 .quiet(feastOn(60));
 
         assertThat(scenario.on(63, RULE).expected()).isCloseTo(5000, within(1.0));
+    }
+
+    @Test
+    void aSteadyTrendIsFollowedWithoutLagEvenOverMissingDays() {
+        Scenario growing =
+                counts(200, day -> 100_000 * Math.exp(0.02 * day)).put(date(203), 100_000 * Math.exp(0.02 * 203), 0);
+
+        assertThat(growing.last(RULE).expected()).isCloseTo(growing.last(RULE).observed(), withinPercentage(3));
+    }
+
+    @Test
+    void sensitivityOrdersTheBandsOfANoisyTableAndOfAYoungOne() {
+        Random random = new Random(3);
+        Scenario noisy = counts(100, day -> 5000 * Math.exp(0.2 * random.nextGaussian()));
+
+        for (int day : new int[] {20, 99}) {
+            assertThat(Stream.of(Sensitivity.values())
+                            .map(level -> noisy.on(day, rule(new Auto(level))).lower()))
+                    .isSorted()
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
+    void aWeekdayThatClosedForGoodIsLearnedAnewWhenItReopens() {
+        Scenario scenario = counts(230, day -> day % 7 != 5 || day < 60 ? 5000 : day < 200 ? 0 : 1000)
+                .levelFrom(60);
+
+        assertThat(scenario.on(215, RULE).expected()).isCloseTo(1000, withinPercentage(1));
+    }
+
+    @Test
+    void aQuietDayOnANewLevelSaysBoth() {
+        assertThat(Scenario.of(Figure.SUM, 69, 500, day -> day < 60 ? 2.5 : 7.25)
+                        .quiet(feastOn(68))
+                        .last(RULE)
+                        .note())
+                .endsWith("about 7.25, where it was about 2.5. It is a quiet day (feast).");
     }
 }

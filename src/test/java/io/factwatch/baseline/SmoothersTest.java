@@ -26,6 +26,7 @@ class SmoothersTest {
     void theyStartWithTheModelThatFittedBetter() {
         assertThat(new Smoothers(100, SLOW_WEEKEND, 0, 0.1, 1).forecast(2)).isCloseTo(97, within(1e-6));
         assertThat(new Smoothers(100, SLOW_WEEKEND, 0, 1, 0.1).forecast(2)).isCloseTo(100, within(1e-6));
+        assertThat(flat(0).hasWeeklyRhythm()).as("a tie goes to the simpler").isFalse();
     }
 
     @Test

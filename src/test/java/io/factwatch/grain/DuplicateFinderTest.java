@@ -90,6 +90,17 @@ class DuplicateFinderTest {
                 .allSatisfy(sample -> assertThat(sample.copies()).isEqualTo(1 + found.surplus() / found.keys()));
     }
 
+    @Test
+    void aFloodOfFloatsIsListedWithBothZerosAsOneKey() {
+        Dataset<Row> rows =
+                Lab.spark().sql("SELECT double(id DIV 4) * IF(id = 0, -1, 1) AS k FROM range(0, 400, 1, 1)");
+
+        Duplicates found = find(rows, 400);
+
+        assertEqualsGroupBy(rows, found);
+        assertThat(found.copies()).hasSize(100);
+    }
+
     @Property(seed = "3", tries = 10, shrinking = net.jqwik.api.ShrinkingMode.OFF)
     void randomKeysGiveWhatGroupByGives(@ForAll long seed) {
         Random random = new Random(seed);
@@ -111,6 +122,7 @@ class DuplicateFinderTest {
                 "id DIV 2, id % 2 * 65536",
                 "IF(id > 19997, 9223372036854775807, id), 1",
                 "-id DIV 2, 1",
+                "id DIV 2, IF(id % 2 = 0, 0.0D, -0.0D)",
                 "id + 9223372036854000000, NULL"
             })
     void rowsInKeyOrderOrNotGiveWhatGroupByGives(String columns) {

@@ -14,8 +14,10 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -93,6 +95,19 @@ class ShortcutsTest {
         assertThat(Reads.during(lab.path("ordered"), () -> finder.among(rows, LARGE - 1)))
                 .isEqualTo(1);
         assertThat(Reads.during(lab.path("ordered"), () -> finder.among(rows, LARGE)))
+                .isEqualTo(2);
+    }
+
+    @Test
+    void keysInOrderAreNeverHashedAndOthersAreReadOnceAfterTheGuess() throws TimeoutException {
+        Dataset<Row> ordered = table("ordered");
+        Dataset<Row> shuffled = table("shuffled");
+        Column unusable = functions.xxhash64(functions.raise_error(functions.lit("hashed")));
+
+        assertThat(new DuplicateFinder(key(ordered), unusable, 0).among(ordered, LARGE))
+                .isEqualTo(Duplicates.none(3_000));
+        assertThat(Reads.during(
+                        lab.path("shuffled"), () -> new DuplicateFinder(key(shuffled), 0).among(shuffled, LARGE)))
                 .isEqualTo(2);
     }
 
