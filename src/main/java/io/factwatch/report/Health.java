@@ -1,6 +1,7 @@
 package io.factwatch.report;
 
 import io.factwatch.common.Words;
+import io.factwatch.store.Result;
 import java.util.Map;
 
 /** How a day or a table stands, from best to worst. Each has a sign and a word, so that colour is never the only cue. */
@@ -27,6 +28,10 @@ enum Health {
             case "pass" -> HEALTHY;
             default -> UNKNOWN;
         };
+    }
+
+    static Health of(Result result) {
+        return of(Words.lowerCase(result.status()), Words.lowerCase(result.severity()));
     }
 
     boolean failed() {

@@ -45,7 +45,7 @@ final class Page {
     }
 
     /** Call it after the table's items are added. */
-    void addTable(TableConfig table, String caption, TableCharts charts, List<String> samples) {
+    void addTable(TableConfig table, String caption, Figures figures, List<String> samples) {
         Health health = items.stream()
                 .filter(item -> item.table.equals(table.key()))
                 .map(Item::health)
@@ -61,9 +61,9 @@ final class Page {
                         "health",
                         health.view(),
                         "strip",
-                        charts.strip(),
+                        figures.strip().stream().map(Figures.Day::view).toList(),
                         "json",
-                        charts.json(),
+                        figures.json(),
                         "samples",
                         samples,
                         "hasSamples",

@@ -2,7 +2,6 @@ package io.factwatch.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.factwatch.common.Words;
 import io.factwatch.store.Result;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -27,7 +26,7 @@ record Point(
                 result.columnName(),
                 result.segment(),
                 (int) Objects.requireNonNull(result.day()).toEpochDay(),
-                Health.of(Words.lowerCase(result.status()), Words.lowerCase(result.severity())),
+                Health.of(result),
                 result.observed(),
                 result.expected(),
                 result.lowerBound(),

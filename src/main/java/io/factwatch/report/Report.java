@@ -2,7 +2,6 @@ package io.factwatch.report;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toMap;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.max_by;
@@ -13,8 +12,6 @@ import static org.apache.spark.sql.functions.to_json;
 import io.factwatch.check.WatchedTable;
 import io.factwatch.check.Watchlist;
 import io.factwatch.common.Parallel;
-import io.factwatch.common.Sql;
-import io.factwatch.common.Templates;
 import io.factwatch.common.Times;
 import io.factwatch.common.Words;
 import io.factwatch.job.CheckReplay;
@@ -24,14 +21,10 @@ import io.factwatch.store.Store;
 import io.factwatch.store.StoreViews;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
@@ -53,15 +46,17 @@ public final class Report {
         store.create();
         String metrics =
                 "(SELECT * FROM " + watchlist.store().metrics().sql() + " WHERE " + Store.named(watchlist.keys()) + ")";
+        // This also sends the JAR to a Spark Connect server, whose executors make the figures.
+        Factwatch factwatch = Factwatch.of(spark, watchlist);
+        Supplier<List<Incident>> incidents =
+                Parallel.start(() -> factwatch.incidents().list());
+        LastRuns runs = new LastRuns(spark, metrics);
         Supplier<List<Row>> open = Parallel.start(() -> spark.sql(
                         "SELECT table_name, check_name, status, severity, message, unix_micros(opened_at), owner, runbook FROM ("
-                                + StoreViews.openAmongMany(metrics) + ") ORDER BY day DESC, column_name, segment")
+                                + StoreViews.openSince(metrics, runs.sql())
+                                + ") ORDER BY day DESC, column_name, segment")
                 .collectAsList());
-        Supplier<List<Row>> runs = Parallel.start(
-                () -> spark.sql("SELECT table_name, job, unix_micros(max(run_at)) FROM " + metrics + " GROUP BY 1, 2")
-                        .collectAsList());
-        Supplier<List<Incident>> incidents =
-                Parallel.start(() -> Factwatch.of(spark, watchlist).incidents().list());
+        Map<String, Figures> figures = StoredFigures.read(spark, metrics, runs);
         Map<String, List<String>> samples =
                 withSamples ? store.samples().map(rows -> samples(rows, now)).orElse(Map.of()) : Map.of();
 
@@ -76,26 +71,19 @@ public final class Report {
                     row.getString(6),
                     row.getString(7)));
         }
-        Map<List<String>, Instant> last = runs.get().stream()
-                .collect(toMap(
-                        row -> List.of(row.getString(0), row.getString(1)), row -> Times.instant(row.getLong(2))));
-        watchlist
-                .tables()
-                .forEach(table -> table.schedule()
-                        .forEach((job, every) -> overdue(table, job, every, last.get(List.of(table.key(), job)), now)
-                                .ifPresent(page::add)));
-        Set<String> left = new LinkedHashSet<>(watchlist.keys());
-        BiConsumer<String, TableCharts> add = (key, charts) -> {
-            left.remove(key);
-            Instant run = last.get(List.of(key, "run"));
+        for (WatchedTable table : watchlist.tables()) {
+            table.schedule()
+                    .forEach((job, every) -> overdue(
+                                    table, job, every, runs.of(table.key(), job).orElse(null), now)
+                            .ifPresent(page::add));
             page.addTable(
-                    watchlist.table(key).config(),
-                    run == null ? "never run" : "last run " + Words.minute(run),
-                    charts,
-                    samples.getOrDefault(key, List.of()));
-        };
-        readPoints(spark, metrics, add);
-        List.copyOf(left).forEach(key -> add.accept(key, new TableCharts()));
+                    table.config(),
+                    runs.of(table.key(), "run")
+                            .map(run -> "last run " + Words.minute(run))
+                            .orElse("never run"),
+                    figures.getOrDefault(table.key(), new TableCharts().figures()),
+                    samples.getOrDefault(table.key(), List.of()));
+        }
         page.setIncidents(incidents.get());
         return page.render();
     }
@@ -111,7 +99,7 @@ public final class Report {
                 .forEach((key, own) -> {
                     TableCharts charts = new TableCharts();
                     own.stream().flatMap(replay -> replay.results().stream()).forEach(result -> {
-                        Health health = Health.of(Words.lowerCase(result.status()), Words.lowerCase(result.severity()));
+                        Health health = Health.of(result);
                         if (health.failed()) {
                             page.add(new Page.Item(
                                     key,
@@ -129,7 +117,7 @@ public final class Report {
                     page.addTable(
                             watchlist.table(key).config(),
                             Words.count(own.size(), "check") + " replayed",
-                            charts,
+                            charts.figures(),
                             List.of());
                 });
         return page.render();
@@ -148,36 +136,6 @@ public final class Report {
                         table.config().policy().owner(),
                         table.config().policy().runbook()))
                 .filter(unused -> last == null || last.plus(every).isBefore(now));
-    }
-
-    /** Hands over one table's points at a time, so that only its finished charts stay in memory. */
-    private static void readPoints(SparkSession spark, String metrics, BiConsumer<String, TableCharts> finished) {
-        String year = String.valueOf(TableCharts.CALENDAR_DAYS);
-        String shown = Sql.bracketed(Templates.fill(
-                Report.class,
-                "shown.sql",
-                Map.of("metrics", metrics, "year", year, "heat", String.valueOf(TableCharts.HEAT_DAYS))));
-        Iterator<Row> tables = spark.sql(Templates.fill(
-                        Report.class,
-                        "points.sql",
-                        Map.of("metrics", shown, "latest", StoreViews.latest(shown), "year", year)))
-                .toLocalIterator();
-        tables.forEachRemaining(table -> {
-            TableCharts charts = new TableCharts();
-            table.<Row>getList(1)
-                    .forEach(row -> charts.add(new Point(
-                            row.getString(0),
-                            row.getString(1),
-                            row.getString(2),
-                            row.getString(3),
-                            row.getInt(4),
-                            Health.of(row.getString(5), row.getString(6)),
-                            row.getAs(7),
-                            row.getAs(8),
-                            row.getAs(9),
-                            row.getAs(10))));
-            finished.accept(table.getString(0), charts);
-        });
     }
 
     private static Map<String, List<String>> samples(Dataset<Row> samples, Instant now) {

@@ -39,21 +39,20 @@ final class TableCharts {
         }
     }
 
-    /** The newest days, for the table's line in the list. */
-    List<Map<String, Object>> strip() {
+    Figures figures() {
+        return new Figures(strip(), json());
+    }
+
+    private List<Figures.Day> strip() {
         return calendar.isEmpty()
                 ? List.of()
                 : IntStream.rangeClosed(calendar.lastKey() - STRIP_DAYS + 1, calendar.lastKey())
-                        .mapToObj(day -> Map.of(
-                                "day",
-                                LocalDate.ofEpochDay(day),
-                                "health",
-                                calendar.getOrDefault(day, Health.UNKNOWN).view()))
+                        .mapToObj(day ->
+                                new Figures.Day(LocalDate.ofEpochDay(day), calendar.getOrDefault(day, Health.UNKNOWN)))
                         .toList();
     }
 
-    /** What the page's script draws when the table is opened. */
-    String json() {
+    private String json() {
         series.values().forEach(points -> points.sort(Comparator.comparingInt(Point::day)));
         List<List<Point>> telling = series.values().stream()
                 .filter(points -> hasFailure(points)

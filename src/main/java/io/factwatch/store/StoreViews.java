@@ -1,7 +1,10 @@
 package io.factwatch.store;
 
+import static java.util.stream.Collectors.joining;
+
 import io.factwatch.common.Templates;
 import io.factwatch.config.StoreConfig;
+import java.util.List;
 import java.util.Map;
 
 /** The queries that say which results are current and open. Views, alerts and the dashboard all use these. */
@@ -10,28 +13,42 @@ public final class StoreViews {
 
     /** The current results among the rows of {@code metrics}, a table name or a query in brackets. */
     public static String latest(String metrics) {
-        return over(metrics, "");
+        return latest(metrics, List.of());
+    }
+
+    /** The same, with further columns that those rows have. */
+    public static String latest(String metrics, List<String> more) {
+        return fill(
+                "metrics_latest.sql",
+                Map.of(
+                        "metrics",
+                        metrics,
+                        "more",
+                        more.stream().map(column -> ", " + column).collect(joining())));
     }
 
     /** The current results that alert now. */
     public static String open(String metrics) {
-        return over(
-                metrics,
-                "\n"
-                        + Templates.fill(StoreViews.class, "open_failures.sql", Map.of())
-                                .stripTrailing());
+        return latest(metrics) + "\n  " + fill("open_failures.sql", Map.of());
     }
 
     /** The same as {@link #open}, for many tables and years: only the rows since each table's last run are sorted. */
     public static String openAmongMany(String metrics) {
-        return open(Templates.fill(StoreViews.class, "since_last_run.sql", Map.of("metrics", metrics))
-                .strip());
+        return openSince(metrics, lastRuns(metrics));
     }
 
-    private static String over(String metrics, String narrowing) {
-        return Templates.fill(StoreViews.class, "metrics_latest.sql", Map.of("metrics", metrics))
-                        .strip()
-                + narrowing;
+    /** The same again, given a query for each table's {@code last_run}. */
+    public static String openSince(String metrics, String runs) {
+        return open(fill("since_last_run.sql", Map.of("metrics", metrics, "runs", runs.indent(2))));
+    }
+
+    /** For each table the sequence of its {@code last_run}, its newest day, and when its jobs last came. */
+    public static String lastRuns(String metrics) {
+        return fill("last_runs.sql", Map.of("metrics", metrics));
+    }
+
+    private static String fill(String resource, Map<String, String> values) {
+        return Templates.fill(StoreViews.class, resource, values).strip();
     }
 
     static Map<String, String> all(StoreConfig store) {

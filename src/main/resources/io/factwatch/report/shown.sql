@@ -1,16 +1,24 @@
--- The rows that can appear on the page, so that older years are never sorted. Which rows are current depends only on
--- those of the same day and on those since the last run.
-WITH series AS (
+-- The rows that the page draws, and those since the last run, which say whether the others are still current.
+WITH placed AS (
+  SELECT results.*, sequence >= runs.last_run AS since_last_run, ${dated} AS dated, runs.${newest} AS newest
+  FROM ${metrics} AS results JOIN (${runs}) AS runs USING (table_name)
+),
+series AS (
   SELECT table_name, check_name, column_name, segment,
-    max(max(CASE WHEN job = 'run' THEN sequence ELSE '' END)) OVER (PARTITION BY table_name) AS last_run,
-    max(max(run_at)) OVER (PARTITION BY table_name) AS last_at,
-    max(max(day)) OVER (PARTITION BY table_name) AS newest,
-    max(CASE WHEN status IN ('fail', 'error') OR check_type <> 'null-share' THEN day END) AS charted
-  FROM ${metrics} GROUP BY 1, 2, 3, 4
+    CASE
+      WHEN bool_or(status IN ('fail', 'error')) THEN ${year}
+      WHEN bool_or(segment IS NULL AND (check_type = 'volume' OR (check_type <> 'null-share' AND observed <> 0))) THEN ${year}
+      WHEN bool_or(segment IS NULL AND observed <> 0) THEN ${heat}
+      ELSE 0
+    END AS days_drawn,
+    -- One series of each table says which days were healthy, even if it is not drawn.
+    1 = row_number() OVER (PARTITION BY table_name ORDER BY bool_or(check_type = 'volume' AND segment IS NULL) DESC,
+      count_if(status = 'pass') DESC, check_name, column_name, segment) AS fills_calendar
+  -- The first condition follows from the second, and drops older years before the join.
+  FROM placed WHERE dated > ${oldest} - ${year} AND dated > newest - ${year}
+  GROUP BY 1, 2, 3, 4
 )
-SELECT results.* FROM ${metrics} AS results
-JOIN series ON results.table_name = series.table_name AND results.check_name = series.check_name
-  AND results.column_name <=> series.column_name AND results.segment <=> series.segment
-WHERE sequence >= last_run
-  OR (day IS NULL AND run_at > last_at - INTERVAL ${year} DAYS)
-  OR day > date_sub(newest, CASE WHEN charted > date_sub(newest, ${year}) THEN ${year} ELSE ${heat} END)
+SELECT placed.*, CASE WHEN dated > newest - days_drawn THEN observed END AS drawn
+FROM placed LEFT JOIN series ON placed.table_name = series.table_name AND placed.check_name = series.check_name
+  AND placed.column_name <=> series.column_name AND placed.segment <=> series.segment
+WHERE (since_last_run OR dated > newest - ${year}) AND (since_last_run OR fills_calendar OR dated > newest - days_drawn)

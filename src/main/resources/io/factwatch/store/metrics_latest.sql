@@ -1,5 +1,5 @@
 SELECT run_id, run_at, job, table_name, table_version, check_name, check_type, column_name, segment, day, status,
-  severity, observed, expected, lower_bound, upper_bound, rows_checked, message, owner, runbook, details, opened_at
+  severity, observed, expected, lower_bound, upper_bound, rows_checked, message, owner, runbook, details, opened_at${more}
 FROM (
   SELECT *,
     max(CASE WHEN job = 'run' THEN sequence ELSE '' END) OVER (PARTITION BY table_name) AS table_run,

@@ -68,7 +68,7 @@ class BrowserIT {
                         .table(key)
                         .config(),
                 text,
-                charts,
+                charts.figures(),
                 List.of(text));
     }
 

@@ -1,0 +1,74 @@
+package io.factwatch.report;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
+
+import io.factwatch.common.Sql;
+import io.factwatch.common.Times;
+import io.factwatch.store.StoreViews;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** When each table's jobs last came. It is read once, and spares the report's other queries a pass over the store each. */
+final class LastRuns {
+    /** The column with the number of each table's newest day that was judged. */
+    static final String NEWEST_DAY = "newest_day";
+
+    /** The same for the newest day on which a job ran. */
+    static final String NEWEST_RUN_DAY = "newest_run_day";
+
+    private final Map<String, Row> byTable;
+
+    LastRuns(SparkSession spark, String metrics) {
+        byTable = spark
+                .sql(StoreViews.lastRuns(metrics))
+                .selectExpr(
+                        "table_name",
+                        "last_run",
+                        "unix_date(newest_day) AS " + NEWEST_DAY,
+                        dayOf("last_at") + " AS " + NEWEST_RUN_DAY,
+                        "unix_micros(run_at) AS run",
+                        "unix_micros(scan_at) AS scan")
+                .collectAsList()
+                .stream()
+                .collect(toMap(row -> row.getString(0), row -> row));
+    }
+
+    /** SQL for the number of a timestamp's day in UTC. */
+    static String dayOf(String timestamp) {
+        return "int(unix_seconds(" + timestamp + ") DIV 86400)";
+    }
+
+    /** {@code job} is run or scan. */
+    Optional<Instant> of(String table, String job) {
+        return Optional.ofNullable(byTable.get(table))
+                .map(row -> row.<Long>getAs(job))
+                .map(Times::instant);
+    }
+
+    /** The least value that any table has in a column of days. */
+    int oldest(String column) {
+        return byTable.values().stream()
+                .flatMap(row -> Stream.ofNullable(row.<Integer>getAs(column)))
+                .min(Comparator.naturalOrder())
+                .orElse(0);
+    }
+
+    /** A query for each table's {@code last_run} and its two columns of days. */
+    String sql() {
+        Stream<String> rows = byTable.values().stream()
+                .map(row -> "(" + Sql.literal(row.getString(0)) + ", " + Sql.literal(row.getString(1)) + ", "
+                        + row.get(2) + ", " + row.get(3) + ")");
+        // VALUES needs a row, and this one joins none.
+        return Stream.concat(Stream.of("('', '', 0, 0)"), rows)
+                .collect(joining(
+                        ", ",
+                        "SELECT * FROM VALUES ",
+                        " AS runs(table_name, last_run, " + NEWEST_DAY + ", " + NEWEST_RUN_DAY + ")"));
+    }
+}
