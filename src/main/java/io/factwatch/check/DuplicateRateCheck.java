@@ -54,16 +54,20 @@ final class DuplicateRateCheck extends DailyCheck {
         return super.definition() + "|" + window;
     }
 
+    private Key key(Target target) {
+        return Key.resolve(target.table().schema(), keyNames);
+    }
+
     @Override
     List<Measure> figures(Target target, Scope scope) {
-        Key key = Key.resolve(target.table().schema(), keyNames);
+        Key key = key(target);
         return List.of(Measure.distinct(scope, key.definition(), key.fingerprint(), window + SPARE_SKETCH_DAYS));
     }
 
     @Override
     List<Line> lines(Evidence evidence, List<Measure> figures, String segment) {
         DistinctKeys counts = counts(evidence, figures.get(0));
-        Key key = Key.resolve(evidence.table().schema(), keyNames);
+        Key key = key(evidence);
         DaySeries perDay = evidence.history().series(Measure.rows(figures.get(0).scope()), segment);
         ToDoubleFunction<LocalDate> rate = day -> {
             DistinctKeys.Count count = counts.known(segment, day);
@@ -83,11 +87,7 @@ final class DuplicateRateCheck extends DailyCheck {
     }
 
     private DistinctKeys counts(Evidence evidence, Measure sketched) {
-        return new DistinctKeys(
-                evidence.history(),
-                sketched,
-                Key.resolve(evidence.table().schema(), keyNames).isFlat(),
-                window);
+        return new DistinctKeys(evidence.history(), sketched, key(evidence).isFlat(), window);
     }
 
     @Override
@@ -106,7 +106,7 @@ final class DuplicateRateCheck extends DailyCheck {
                                 counts.known(segment, day),
                                 evidence.days().judged().contains(day))))
                 .collect(toSet());
-        evidence.countDistinct(counts, Key.resolve(evidence.table().schema(), keyNames), unsettled);
+        evidence.countDistinct(counts, key(evidence), unsettled);
 
         List<Verdict> verdicts = new ArrayList<>();
         for (String segment : segments) {
@@ -132,7 +132,7 @@ final class DuplicateRateCheck extends DailyCheck {
                 .collect(toCollection(TreeSet::new));
         long surplus = (long) (count.rows() - count.keys());
         evidence.suspect(new Suspects(
-                Key.resolve(evidence.table().schema(), keyNames),
+                key(evidence),
                 evidence.day().orElseThrow().select(days).and(scope.filter()),
                 last,
                 new Duplicates((long) count.rows(), surplus, surplus, null, List.of())));

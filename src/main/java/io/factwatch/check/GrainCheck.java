@@ -39,7 +39,7 @@ final class GrainCheck implements Check {
         Key resolved = Key.resolve(target.table().schema(), key);
         target.table()
                 .rows()
-                .where(new Scope(where, List.of()).filter())
+                .where(Scope.of(where).filter())
                 .groupBy(resolved.fields().stream().map(Field::column).toArray(Column[]::new))
                 .count()
                 .schema();
@@ -55,7 +55,7 @@ final class GrainCheck implements Check {
         Key resolved = Key.resolve(evidence.table().schema(), key);
         Proof proof = evidence.prove(resolved, where);
         if (proof.duplicates().keys() > 0) {
-            evidence.suspect(new Suspects(resolved, new Scope(where, List.of()).filter(), null, proof.duplicates()));
+            evidence.suspect(new Suspects(resolved, Scope.of(where).filter(), null, proof.duplicates()));
         }
         return List.of(new Uniqueness(table, evidence)
                 .judge(resolved, where, Sentences.filter(where), proof)

@@ -20,7 +20,7 @@ final class GrainNullsCheck implements Check {
 
     GrainNullsCheck(TableConfig table, CheckConfig config) {
         this.table = table;
-        this.scope = new Scope(config.where(), List.of());
+        this.scope = Scope.of(config.where());
         this.key = GrainCheck.keyOf(table, config);
     }
 

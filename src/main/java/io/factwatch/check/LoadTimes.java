@@ -46,7 +46,7 @@ final class LoadTimes {
                     field.name() + " is " + field.type().simpleString() + ", which is not a load time");
         }
         this.field = field;
-        this.scope = new Scope(where, List.of());
+        this.scope = Scope.of(where);
         this.zone = zone;
         this.micros = field.kind() == ValueKind.TIMESTAMP ? unix_micros(field.column()) : stated();
     }

@@ -102,10 +102,7 @@ final class RowCountCheck implements Check {
 
     @Override
     public void verify(Target target) {
-        target.table()
-                .rows()
-                .where(new Scope(config.where(), List.of()).filter())
-                .schema();
+        target.table().rows().where(Scope.of(config.where()).filter()).schema();
     }
 
     @Override

@@ -24,6 +24,7 @@ import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
+import org.apache.spark.sql.expressions.WindowSpec;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -87,8 +88,7 @@ final class Scd2Check implements Check {
             Key key = Key.resolve(schema, naturalKey);
             String condition = currentRows(evidence);
             Proof proof = evidence.prove(key, condition);
-            evidence.suspect(
-                    new Suspects(key, new Scope(condition, List.of()).filter(), null, proof.duplicates(), true));
+            evidence.suspect(new Suspects(key, Scope.of(condition).filter(), null, proof.duplicates(), true));
             verdicts.add(rule(
                     uniqueness.judge(key, condition, " among its current rows" + rows, proof),
                     "one-current-row",
@@ -130,7 +130,7 @@ final class Scd2Check implements Check {
         Column entity = struct(IntStream.range(0, naturalKey.size())
                 .mapToObj(part -> target.field(naturalKey.get(part)).column().as("part" + part))
                 .toArray(Column[]::new));
-        var earlier = Window.partitionBy("entity")
+        WindowSpec earlier = Window.partitionBy("entity")
                 .orderBy(col("start"), col("end").asc_nulls_last())
                 .rowsBetween(Window.unboundedPreceding(), -1);
         Column latestEnd = functions.max("end").over(earlier);
@@ -140,7 +140,7 @@ final class Scd2Check implements Check {
                 .or(latestEnd.isNotNull().and(col("start").isNull()));
         return target.table()
                 .rows()
-                .where(new Scope(where, List.of()).filter())
+                .where(Scope.of(where).filter())
                 .select(
                         entity.as("entity"),
                         target.field(validFrom).column().as("start"),

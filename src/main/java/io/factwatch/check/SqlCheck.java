@@ -129,7 +129,7 @@ final class SqlCheck implements Check {
         views.keySet().removeIf(name -> !uses(name));
         try {
             views.forEach((name, view) ->
-                    view.where(new Scope(config.where(), List.of()).filter()).createOrReplaceTempView(prefix + name));
+                    view.where(Scope.of(config.where()).filter()).createOrReplaceTempView(prefix + name));
             return work.apply(Sql.bind(query, Map.of("table", prefix + "table", "slice", prefix + "slice")));
         } finally {
             views.keySet().forEach(name -> rows.sparkSession().catalog().dropTempView(prefix + name));

@@ -17,7 +17,7 @@ final class UndatedRowsCheck implements Check {
 
     UndatedRowsCheck(TableConfig table, CheckConfig config) {
         this.table = table;
-        this.rows = Measure.rows(new Scope(config.where(), List.of()));
+        this.rows = Measure.rows(Scope.of(config.where()));
         this.max =
                 config.settings().parsed("max", Values.integer(0, 999_999_999)).orElse(0);
         if (table.day() == null) {

@@ -12,7 +12,6 @@ import io.factwatch.grain.Prover;
 import io.factwatch.measure.Scope;
 import io.factwatch.store.TableState;
 import java.time.LocalDate;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +61,7 @@ final class Proofs {
 
     private Proof choose(Key key, @Nullable String where, @Nullable Proof earlier, boolean failing) {
         Policy policy = table.config().policy();
-        Prover prover = new Prover(table.table(), key, new Scope(where, List.of()).filter(), mostSamples);
+        Prover prover = new Prover(table.table(), key, Scope.of(where).filter(), mostSamples);
         boolean sliceOnly = policy.scope() == Policy.Reach.SLICE;
         if (run.kind() == JobKind.SCAN) {
             return prover.whole("a scan trusts nothing stored");

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param where SQL that the user wrote, or null for all rows
  */
 public record Scope(@Nullable String where, List<Split> by) {
-    public static final Scope ALL = new Scope(null, List.of());
+    public static final Scope ALL = of(null);
     /** The segment of a scope that is not split. */
     public static final String UNSPLIT = "";
     /** The most values that the columns in {@code by} may have together. */
@@ -34,6 +34,11 @@ public record Scope(@Nullable String where, List<Split> by) {
         public static Split of(Field field) {
             return new Split(field.name(), field.definition(), field.column(), false);
         }
+    }
+
+    /** The rows that meet {@code where}, not split. */
+    public static Scope of(@Nullable String where) {
+        return new Scope(where, List.of());
     }
 
     public Scope and(Split split) {
