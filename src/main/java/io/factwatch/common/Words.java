@@ -25,7 +25,7 @@ public final class Words {
         if (!Double.isFinite(value)) {
             return String.valueOf(value);
         }
-        if (value == Math.rint(value) || Math.abs(value) >= 1000) {
+        if (value == Math.rint(value) || Math.abs(value) >= 999.95) {
             return String.format(
                     Locale.ROOT,
                     "%,d",

@@ -126,8 +126,8 @@ public final class Snapshot {
     }
 
     /** Makes Delta work out its list of files, which the first query would otherwise wait for. The list stays on executors. */
-    public void replayLog() {
-        rows.limit(1).inputFiles();
+    public static void replayLog(Dataset<Row> table) {
+        table.limit(1).inputFiles();
     }
 
     public long fileCount() {

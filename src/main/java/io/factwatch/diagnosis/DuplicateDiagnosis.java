@@ -13,6 +13,7 @@ import io.factwatch.common.Parallel;
 import io.factwatch.common.ValueKind;
 import io.factwatch.common.Words;
 import io.factwatch.delta.Snapshot;
+import io.factwatch.delta.WholeNumbers;
 import io.factwatch.grain.Duplicates;
 import io.factwatch.grain.Key;
 import io.factwatch.grain.Suspects;
@@ -77,8 +78,7 @@ public final class DuplicateDiagnosis {
         Object[] fingerprints = chosen.stream()
                 .flatMap(group -> group.fingerprints().stream().limit(Math.max(1, MOST_KEYS / chosen.size())))
                 .toArray();
-        Column examined = suspected
-                .and(day == null ? lit(true) : day.select(Spread.daysOf(chosen)))
+        Column examined = (day == null ? suspected : suspects.rows().and(day.select(Spread.daysOf(chosen))))
                 .and(suspects.key().fingerprint().isin(fingerprints));
         // A feed with a floor of duplicates always has some, so there the commit is the one that brought most.
         long least = suspects.day() == null ? 1 : fingerprints.length / 2 + 1;
@@ -114,7 +114,7 @@ public final class DuplicateDiagnosis {
     }
 
     /** Where every duplicated key is known by value, Delta can skip the files that hold none. */
-    private static Column pruning(Suspects suspects) {
+    private Column pruning(Suspects suspects) {
         List<Duplicates.Sample> samples = suspects.found().samples();
         Field first = suspects.key().fields().get(0);
         if (samples.size() != suspects.found().keys()
@@ -122,10 +122,13 @@ public final class DuplicateDiagnosis {
                 || samples.stream().anyMatch(sample -> sample.values().get(0) == null)) {
             return lit(true);
         }
-        return first.column()
-                .isin(samples.stream()
-                        .map(sample -> lit(sample.values().get(0)).cast(first.type()))
-                        .toArray());
+        return WholeNumbers.oneOf(
+                table.rows(),
+                first,
+                samples.stream()
+                        .map(sample -> Long.valueOf(sample.values().get(0)))
+                        .distinct()
+                        .toList());
     }
 
     private Copies copies(Dataset<Row> rows, Key key) {

@@ -75,7 +75,7 @@ public final class DuplicateFinder {
         if (contested.isEmpty()) {
             return Duplicates.none(compared);
         }
-        Dataset<Row> suspects = rows.where(ordinal.covering(contested));
+        Dataset<Row> suspects = rows.where(ordinal.covering(rows, contested));
         boolean few = contested.stream().mapToLong(Run::rows).sum() < WORTH_ORDERING && KeyParts.areExact(key);
         Layout layout = Layout.forRows(expectedRows);
         return (few

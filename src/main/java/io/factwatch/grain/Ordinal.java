@@ -7,6 +7,7 @@ import static org.apache.spark.sql.functions.when;
 
 import io.factwatch.common.Field;
 import io.factwatch.common.ValueKind;
+import io.factwatch.delta.WholeNumbers;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -66,7 +67,7 @@ record Ordinal(Field lead, @Nullable Field second) {
     }
 
     /** At least the rows whose ordinals lie in these ranges, in a form that Delta can prune with. */
-    Column covering(List<Run> ranges) {
+    Column covering(Dataset<Row> rows, List<Run> ranges) {
         if (leadOf(ranges.get(0).first()) == leadOf(NONE)) {
             return lit(true);
         }
@@ -74,10 +75,13 @@ record Ordinal(Field lead, @Nullable Field second) {
                         ? ranges
                         : List.of(ranges.stream().reduce(Run::and).orElseThrow()))
                 .stream().collect(partitioningBy(range -> leadOf(range.first()) == leadOf(range.last())));
-        Column single = lead.column()
-                .isin(Objects.requireNonNull(bySingleValue.get(true)).stream()
+        Column single = WholeNumbers.oneOf(
+                rows,
+                lead,
+                Objects.requireNonNull(bySingleValue.get(true)).stream()
                         .map(range -> leadOf(range.first()))
-                        .toArray());
+                        .distinct()
+                        .toList());
         return Objects.requireNonNull(bySingleValue.get(false)).stream()
                 .map(range -> lead.column().between(leadOf(range.first()), leadOf(range.last())))
                 .reduce(single, Column::or);

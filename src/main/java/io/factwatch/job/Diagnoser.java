@@ -14,22 +14,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds the likely cause to each of a table's failures that rests on duplicates. */
 record Diagnoser(TableOutcome outcome, Consumer<String> progress) {
+    /** A failure, and the duplicates that it rests on. */
+    private record Case(
+            TableOutcome.Judged failure,
+            Suspects suspects,
+            @Nullable Long cleanVersion) {}
+
+    boolean hasWork() {
+        return !cases().isEmpty();
+    }
+
     /** Hands over each row as soon as it is explained, so that a later fault loses none. */
     void explain(Consumer<MetricRow> explained) {
+        for (Case each : cases()) {
+            each.failure.explain(diagnose(each.suspects, each.cleanVersion));
+            explained.accept(each.failure.row());
+        }
+    }
+
+    private List<Case> cases() {
         if (!outcome.watched().config().policy().diagnose()) {
-            return;
+            return List.of();
         }
-        for (TableOutcome.CheckOutcome check : outcome.checks()) {
-            for (TableOutcome.Judged judged : check.judged()) {
-                check.suspects().stream()
-                        .filter(suspects -> isAbout(judged.result(), suspects))
-                        .findFirst()
-                        .ifPresent(suspects -> {
-                            judged.explain(diagnose(suspects, check.passedAt()));
-                            explained.accept(judged.row());
-                        });
-            }
-        }
+        return outcome.checks().stream()
+                .flatMap(check -> check.judged().stream()
+                        .flatMap(judged -> check.suspects().stream()
+                                .filter(suspects -> isAbout(judged.result(), suspects))
+                                .limit(1)
+                                .map(suspects -> new Case(judged, suspects, check.passedAt()))))
+                .toList();
     }
 
     private Diagnosis diagnose(Suspects suspects, @Nullable Long cleanVersion) {

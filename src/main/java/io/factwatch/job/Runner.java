@@ -95,8 +95,8 @@ final class Runner {
     private PinnedTable prepare(WatchedTable watched) {
         PinnedTable table = pin(watched);
         table.tryOpen()
-                .ifPresent(
-                        opened -> Parallel.headStart(run.kind() == JobKind.SCAN ? opened::count : opened::replayLog));
+                .ifPresent(opened -> Parallel.headStart(
+                        run.kind() == JobKind.SCAN ? opened::count : () -> Snapshot.replayLog(opened.rows())));
         return table;
     }
 
@@ -144,6 +144,9 @@ final class Runner {
                         .toList(),
                 outcomes.stream().collect(toMap(TableOutcome::state, TableOutcome::sequence))));
         List<MetricRow> explained = new ArrayList<>();
+        if (outcomes.stream().anyMatch(outcome -> new Diagnoser(outcome, progress).hasWork())) {
+            store.prepareToAmend();
+        }
         outcomes.forEach(outcome -> bestEffort(
                 "diagnose " + outcome.watched().key(), () -> new Diagnoser(outcome, progress).explain(explained::add)));
         if (stored) {

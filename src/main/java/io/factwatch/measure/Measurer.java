@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 import static org.apache.spark.sql.functions.lit;
 
+import io.factwatch.common.Conditions;
 import io.factwatch.common.Errors;
 import io.factwatch.common.Json;
 import io.factwatch.common.Sql;
@@ -231,20 +232,12 @@ public final class Measurer {
         if (counts.isEmpty() || statisticsQuestions++ >= MOST_STATISTICS_QUESTIONS) {
             return;
         }
-        if (table.rulesOut(anyOf(counts))) {
+        if (table.rulesOut(Conditions.anyOf(counts.stream().map(Measure::input).toList()))) {
             zero.addAll(counts);
         } else if (counts.size() > 1) {
             ruleOut(counts.subList(0, counts.size() / 2), zero);
             ruleOut(counts.subList(counts.size() / 2, counts.size()), zero);
         }
-    }
-
-    /** A balanced tree, since a chain of a thousand ORs overflows Spark's stack. */
-    private static Column anyOf(List<Measure> counts) {
-        int half = counts.size() / 2;
-        return half == 0
-                ? counts.get(0).input()
-                : anyOf(counts.subList(0, half)).or(anyOf(counts.subList(half, counts.size())));
     }
 
     /** One scan for all groups; if it fails, halves are tried until the fault is pinned on its group. */

@@ -10,6 +10,7 @@ import io.factwatch.common.Sql;
 import io.factwatch.common.Templates;
 import io.factwatch.common.Times;
 import io.factwatch.config.StoreConfig;
+import io.factwatch.delta.Snapshot;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
@@ -128,6 +129,11 @@ public final class Store {
     /** The sampled keys that have not been deleted, if samples are kept. */
     public Optional<Dataset<Row>> samples() {
         return Optional.ofNullable(samples).filter(OwnTable::exists).map(OwnTable::rows);
+    }
+
+    /** Starts on the list of files that {@link #amend} needs. */
+    public void prepareToAmend() {
+        Parallel.headStart(() -> Snapshot.replayLog(metrics.rows()));
     }
 
     /** Replaces the message and details of stored failures with those given. */

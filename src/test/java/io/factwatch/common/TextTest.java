@@ -72,4 +72,9 @@ class TextTest {
         assertThat(Stream.of(0.99999, 0.0000012, 0.084, 1.0).map(Words::percent))
                 .containsExactly("99.9%", "0.00012%", "8.4%", "100%");
     }
+
+    @Test
+    void aFigureThatRoundsToAThousandIsWrittenLikeOne() {
+        assertThat(Stream.of(999.94, 999.9999, 1000.4).map(Words::number)).containsExactly("999.9", "1,000", "1,000");
+    }
 }

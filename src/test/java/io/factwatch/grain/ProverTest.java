@@ -35,7 +35,7 @@ class ProverTest {
     /** Appends the ids in files of ten, then carries a proof over everything that has happened since it. */
     private Proof load(String ids, @Nullable Proof earlier, boolean sliceOnly) {
         Lab.spark()
-                .sql("SELECT bigint(id) AS id FROM " + ids)
+                .sql("SELECT bigint(id) AS id, " + (earlier == null) + " AS old FROM " + ids)
                 .coalesce(1)
                 .write()
                 .format("delta")
@@ -96,11 +96,7 @@ class ProverTest {
         Prover prover = prover(table());
         Proof part = prover.part(functions.expr("id > 7"), "the last rows", "older rows were left out");
 
-        assertThat(Stream.of(
-                        part,
-                        prover.slice("id = 9", true),
-                        prover.slice("id < 2", true),
-                        prover.slice("id = 7", false)))
+        assertThat(Stream.of(part, prover.slice("id = 9", true), prover.slice("old", true), prover.slice("old", false)))
                 .extracting(proof -> proof.duplicates().keys())
                 .containsExactly(1L, 1L, 0L, 1L);
         assertThat(sliceOnly.gap()).startsWith("scope = slice");

@@ -115,7 +115,7 @@ class ShortcutsTest {
     void contestedRangesSelectOnlyTheirOwnKeys() {
         Dataset<Row> rows = Lab.spark().sql("SELECT id AS a, 'x' AS b FROM range(1000)");
         Function<List<Run>, Long> selected =
-                ranges -> rows.where(ordinal(rows).covering(ranges)).count();
+                ranges -> rows.where(ordinal(rows).covering(rows, ranges)).count();
         IntFunction<List<Run>> singles = count -> IntStream.range(0, count)
                 .mapToObj(index -> new Run(2L * index, 2L * index, 2, false))
                 .toList();
@@ -126,6 +126,22 @@ class ShortcutsTest {
         assertThat(selected.apply(singles.apply(129)))
                 .as("too many become one range")
                 .isEqualTo(257);
+    }
+
+    @Test
+    void theFilesBetweenTwoContestedKeysAreSkipped() {
+        Lab.spark()
+                .sql("SELECT int(id) AS a, 'x' AS b FROM range(0, 100, 1, 10)")
+                .write()
+                .format("delta")
+                .save(lab.path("ten").toString());
+        Dataset<Row> rows = table("ten");
+
+        Dataset<Row> suspects =
+                rows.where(ordinal(rows).covering(rows, List.of(new Run(5, 5, 2, false), new Run(95, 95, 2, false))));
+
+        assertThat(suspects.inputFiles()).hasSize(2);
+        assertThat(suspects.count()).isEqualTo(2);
     }
 
     @Test
