@@ -84,7 +84,8 @@ final class Peers {
     private static List<Detector> batchNormal() {
         List<Detector> settings = new ArrayList<>();
         for (double sigma : SIGMAS) {
-            var strategy = new BatchNormalStrategy(Option.apply(sigma), Option.apply(sigma), false);
+            AnomalyDetectionStrategy strategy =
+                    new BatchNormalStrategy(Option.apply(sigma), Option.apply(sigma), false);
             settings.add(deequ(sigma + " sigma, 30 days", DAILY, 30, strategy));
             settings.add(deequ(sigma + " sigma, 90 days", DAILY, 90, strategy));
             settings.add(deequ(sigma + " sigma, 14 same weekdays", WEEKLY, 14, strategy));
@@ -95,7 +96,8 @@ final class Peers {
     private static List<Detector> onlineNormal() {
         List<Detector> settings = new ArrayList<>();
         for (double sigma : SIGMAS) {
-            var strategy = new OnlineNormalStrategy(Option.apply(sigma), Option.apply(sigma), 0.1, true);
+            AnomalyDetectionStrategy strategy =
+                    new OnlineNormalStrategy(Option.apply(sigma), Option.apply(sigma), 0.1, true);
             settings.add(deequ(sigma + " sigma, 90 days", DAILY, 90, strategy));
             settings.add(deequ(sigma + " sigma, all same weekdays", WEEKLY, ALL, strategy));
         }
@@ -105,7 +107,8 @@ final class Peers {
     private static List<Detector> rateOfChange() {
         List<Detector> settings = new ArrayList<>();
         for (double ratio : new double[] {1.25, 1.5, 2}) {
-            var strategy = new RelativeRateOfChangeStrategy(Option.apply(1 / ratio), Option.apply(ratio), 1);
+            AnomalyDetectionStrategy strategy =
+                    new RelativeRateOfChangeStrategy(Option.apply(1 / ratio), Option.apply(ratio), 1);
             settings.add(deequ(ratio + "x the day before", DAILY, 1, strategy));
             settings.add(deequ(ratio + "x the week before", WEEKLY, 1, strategy));
         }

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 
 /** Scans and runs on 60 million rows and more. */
@@ -167,10 +168,10 @@ final class LargeTables {
         }
         print(
                 "`scan`, " + name,
-                stored,
+                diagnosed,
                 "GROUP BY",
                 groupBy.median(),
-                "with the diagnosis " + diagnosed + (WITH_DEEQU ? "; Deequ " + deequ : ""));
+                "without the diagnosis " + stored + (WITH_DEEQU ? "; Deequ " + deequ : ""));
     }
 
     void variants() {
@@ -217,5 +218,36 @@ final class LargeTables {
 
     static String slower(Stopwatch ours, Stopwatch other) {
         return String.format(Locale.ROOT, "%.2f times as long", ours.median() / other.median());
+    }
+
+    /** Keys in no order, which all go through the shuffle. */
+    void tenfoldShuffled() {
+        List<Stopwatch> scans = Stream.of(DAYS, 10 * DAYS)
+                .map(days -> {
+                    OrderLines table = new OrderLines(
+                            spark,
+                            folder.resolve("shuffled" + days),
+                            OrderLines.Shape.SHUFFLED,
+                            OrderLines.ROWS_PER_DAY,
+                            days,
+                            false);
+                    Stopwatch scan = new Stopwatch();
+                    for (int repetition = 0; repetition < REPETITIONS; repetition++) {
+                        requireSame(
+                                PlainSql.Answer.duplicates(
+                                        scan.time(() -> table.monitor("scans", OrderLines.ASCENDING, "")
+                                                .scan()),
+                                        "t"),
+                                0L);
+                    }
+                    return scan;
+                })
+                .toList();
+        print(
+                "`scan` of 600 million keys in no order",
+                scans.get(1),
+                "itself on 60 million",
+                scans.get(0).median(),
+                slower(scans.get(1), scans.get(0)));
     }
 }

@@ -71,36 +71,31 @@ record SmallTables(SparkSession spark, Path folder) {
         nightly.get();
         String insert = "INSERT INTO " + other.sql() + " VALUES (1, 1, '', NULL, 1, '', 1, 1)";
         Stopwatch run = new Stopwatch();
-        Stopwatch open = new Stopwatch();
         Stopwatch append = new Stopwatch();
+        Stopwatch count = new Stopwatch();
         for (int night = 0; night < REPETITIONS; night++) {
             table.loadDay();
             run.time(nightly);
-            open.time(() -> launch("sql", insert + "; SELECT count(*) FROM " + other.sql()));
             append.time(() -> launch("sql", insert));
+            count.time(() -> launch("sql", insert + "; SELECT count(*) FROM " + other.sql()));
         }
         print(
                 "`run` on one small table, whole process",
                 run,
-                "a JVM that appends a row and counts the table",
-                open.median(),
-                LargeTables.slower(run, open));
-        print(
-                "the same",
-                run,
-                "a JVM that appends a row without listing the table's files",
+                "a JVM that appends a row",
                 append.median(),
-                LargeTables.slower(run, append));
+                LargeTables.slower(run, append) + "; appending and then counting the rows " + count);
     }
 
-    /** Both sides go through the launcher, so that they get the same JVM settings. */
+    /** Both sides go through the launcher, with the JVM settings that it gives a run. */
     private static int launch(String... arguments) {
         List<String> command = Stream.concat(
                         Stream.of(System.getProperty("factwatch.home") + "/factwatch"), Arrays.stream(arguments))
                 .toList();
         try {
-            int code = new ProcessBuilder(command)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            ProcessBuilder process = new ProcessBuilder(command);
+            process.environment().put("FACTWATCH_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1");
+            int code = process.redirectOutput(ProcessBuilder.Redirect.DISCARD)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start()
                     .onExit()

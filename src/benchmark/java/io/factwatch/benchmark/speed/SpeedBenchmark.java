@@ -11,8 +11,8 @@ import org.apache.spark.sql.SparkSession;
 
 /** Runs the named parts, or all, and prints a Markdown row for each ratio as it is known. */
 public final class SpeedBenchmark {
-    private static final List<String> PARTS =
-            List.of("base", "duplicates", "variants", "tenfold", "small", "process", "store", "wide", "files");
+    private static final List<String> PARTS = List.of(
+            "base", "duplicates", "variants", "tenfold", "shuffled", "small", "process", "store", "wide", "files");
 
     private SpeedBenchmark() {}
 
@@ -38,6 +38,7 @@ public final class SpeedBenchmark {
                 case "duplicates" -> large.duplicates();
                 case "variants" -> large.variants();
                 case "tenfold" -> large.tenfold();
+                case "shuffled" -> large.tenfoldShuffled();
                 case "small" -> small.fifty();
                 case "process" -> small.wholeProcess();
                 case "store" -> extremes.oldStore();
