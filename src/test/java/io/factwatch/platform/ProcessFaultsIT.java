@@ -76,18 +76,26 @@ class ProcessFaultsIT {
         first.expect(0);
         long storing = System.nanoTime() - started;
         Random random = new Random(8);
-        for (int night = 21; night < 21 + Integer.getInteger("kills", 2); night++) {
+        int kills = Integer.getInteger("kills", 2);
+        for (int night = 21; kills > 0; night++) {
             lab.append(
                     "t",
                     rows(night, night, night % 3 == 0 ? "10" : "100") + " UNION ALL "
                             + rows(night - 9, night - 9, "1"));
             try (Processes.Running doomed = run("a", night)) {
                 // Most kills are aimed at the writes, which are a small part of a run.
+                long delay = random.nextLong(storing);
                 doomed.awaitProgress(night % 5 == 0 ? "Checking" : "Storing")
                         .process()
                         .onExit()
-                        .completeOnTimeout(null, random.nextLong(storing), TimeUnit.NANOSECONDS)
+                        .completeOnTimeout(null, delay, TimeUnit.NANOSECONDS)
                         .join();
+                // A kill counts only if it comes before the results are printed.
+                if (Processes.read(doomed.out()).isEmpty()) {
+                    kills--;
+                } else {
+                    storing = delay;
+                }
             }
             Map<String, List<String>> byTable = lab.run(night, TABLES).failures().stream()
                     .collect(groupingBy(

@@ -30,7 +30,7 @@ record Extremes(SparkSession spark, Path folder) {
     private static final int TABLES = 200;
     private static final int FILES = Integer.getInteger("files", 100_000);
 
-    private record Aged(Stopwatch run, Stopwatch alert, Stopwatch report, long metricsBytes, long stateBytes) {}
+    private record Aged(Stopwatch run, Stopwatch alert, Stopwatch report, long bytes) {}
 
     void oldStore() {
         Aged month = aged(30);
@@ -52,8 +52,7 @@ record Extremes(SparkSession spark, Path folder) {
                 years.report,
                 "after a month",
                 month.report.median(),
-                Words.number(years.metricsBytes / 1024.0 / TABLES / 3) + " KB of metrics and "
-                        + Words.number(years.stateBytes / 1024.0 / 3) + " KB of state for a table and year");
+                Words.number(years.bytes / 1024.0 / TABLES / 3) + " KB of metrics for a table and year");
     }
 
     /** One table really runs. The other nights and tables are its results again, with other days and figures. */
@@ -82,8 +81,7 @@ record Extremes(SparkSession spark, Path folder) {
                 new Stopwatch(),
                 new Stopwatch(),
                 new Stopwatch(),
-                bytesOf(metrics),
-                bytesOf(config.store().state().sql()));
+                spark.sql("DESCRIBE DETAIL " + metrics).collectAsList().get(0).<Long>getAs("sizeInBytes"));
         for (int night = 0; night < REPETITIONS; night++) {
             table.loadDay();
             requireSame(aged.run.time(nightly), 0);
@@ -91,10 +89,6 @@ record Extremes(SparkSession spark, Path folder) {
             aged.report.time(() -> Report.ofStore(spark, config, Instant.now(), false));
         }
         return aged;
-    }
-
-    private long bytesOf(String table) {
-        return spark.sql("DESCRIBE DETAIL " + table).collectAsList().get(0).<Long>getAs("sizeInBytes");
     }
 
     void wide() {
