@@ -27,9 +27,8 @@ public final class WholeNumbers {
         }
         // Delta and Parquet skip by IN as by one range from its least value to its greatest, so it only tests the rows.
         Column listed = column.bitwiseOR(column).isin(literals);
-        // Parquet would decode its dictionary for each equality, so a first term that adds no listed row stops it: at
-        // IS
-        // NULL it gives up on dictionaries, and where Spark would optimize that away, on the whole condition.
+        // Parquet would decode its dictionary for each equality. A first term that adds no listed row stops that:
+        // IS NULL, or where Spark would optimize it away, one that keeps the whole condition from Parquet.
         boolean nullable = rows.select(column).schema().fields()[0].nullable();
         Column first = nullable ? column.isNull() : listed.and(column.lt(Collections.min(values)));
         return listed.and(
