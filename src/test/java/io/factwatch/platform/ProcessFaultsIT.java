@@ -91,7 +91,9 @@ class ProcessFaultsIT {
                         .completeOnTimeout(null, delay, TimeUnit.NANOSECONDS)
                         .join();
                 // A kill counts only if it comes before the results are printed.
+                boolean alive = doomed.process().isAlive();
                 if (Processes.read(doomed.out()).isEmpty()) {
+                    assertThat(alive).as(() -> Processes.read(doomed.err())).isTrue();
                     kills--;
                 } else {
                     storing = delay;
