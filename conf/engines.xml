@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The engines and object store connectors that the launcher and the platform tests fetch, one profile each. -->
+<!-- The engines, object store connectors and benchmark peers that the launcher and the platform tests fetch, one profile each. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.factwatch</groupId>
@@ -218,6 +218,33 @@
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-gcp</artifactId>
           <version>${hadoop.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!-- A peer of the speed benchmark, on the newest Spark that it is built for. -->
+      <id>comet</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.spark</groupId>
+          <artifactId>spark-sql_2.13</artifactId>
+          <version>4.1.4</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.datafusion</groupId>
+          <artifactId>comet-spark-spark4.1_2.13</artifactId>
+          <version>1.2.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <!-- A peer of the speed benchmark. -->
+      <id>duckdb</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.duckdb</groupId>
+          <artifactId>duckdb_jdbc</artifactId>
+          <version>2.0.1.0</version>
         </dependency>
       </dependencies>
     </profile>

@@ -18,9 +18,10 @@ record Audits(SparkSession spark, OrderLines table) {
                 table.rows()
                         .where("order_date > date_sub(DATE'" + table.lastDay() + "', 3) AND pmod(hash(uid), 100) < 3")
                         .union(day));
-        compare("append, key of two integers", OrderLines.ASCENDING, day, AuditOptions.append());
-        compare("append, 32-character random key", OrderLines.RANDOM, day, AuditOptions.append());
-        compare("merge, key of two integers", OrderLines.ASCENDING, changes, AuditOptions.merge());
+        for (List<String> key : OrderLines.NAMED_KEYS) {
+            compare("append", key, day, AuditOptions.append());
+            compare("merge", key, changes, AuditOptions.merge());
+        }
     }
 
     private Dataset<Row> stage(String name, Dataset<Row> rows) {
@@ -44,16 +45,17 @@ record Audits(SparkSession spark, OrderLines table) {
                 key,
                 "(SELECT " + columns + " FROM " + table.sql() + kept + " UNION ALL SELECT " + columns + " FROM batch)",
                 () -> day);
-        Stopwatch audit = new Stopwatch();
-        Stopwatch peer = new Stopwatch();
+        Stopwatch audit = Stopwatch.cold();
+        Stopwatch peer = Stopwatch.cold();
+        PlainSql.Answer theirs = peer.timePeer(() -> sql.rest(sql.duplicatedKeys(), false));
         for (int repetition = 0; repetition < Stopwatch.REPETITIONS; repetition++) {
             Stopwatch.requireSame(
                     PlainSql.Answer.of(
                             audit.time(() -> nextMorning.audit("t", batch, options))
                                     .summary(),
                             "t"),
-                    peer.time(() -> sql.rest(sql.duplicatedKeys(), false)));
+                    theirs);
         }
-        Stopwatch.print("`audit`, " + name, audit, "plain SQL", peer.median(), "");
+        Stopwatch.print("`audit` by name, " + name + ", " + table.describe(key), audit, "plain SQL", peer.median(), "");
     }
 }

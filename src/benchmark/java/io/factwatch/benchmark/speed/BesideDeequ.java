@@ -6,7 +6,6 @@ import static io.factwatch.benchmark.speed.Stopwatch.requireSame;
 
 import io.factwatch.benchmark.speed.Deequ.Work;
 import io.factwatch.job.Factwatch;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -15,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 record BesideDeequ(SparkSession spark, Path folder) {
     private static final String PEER = "Deequ on Spark 3.5, once,";
 
-    void compare(Path jdk) throws IOException {
+    void compare(Path jdk) {
         try (Deequ deequ = new Deequ(jdk)) {
             OrderLines warmUp = create("deequ-warm-up", OrderLines.ROWS_PER_DAY / 10, 10);
             for (Work work : Work.values()) {

@@ -129,6 +129,7 @@ record Extremes(SparkSession spark, Path folder) {
         load.accept(0, days);
         Stopwatch first = new Stopwatch();
         requireSame(first.time(() -> nightly.apply(days)), 0);
+        IO.println("| first `run`, " + name + " | " + first + " | | | |");
         Stopwatch later = new Stopwatch();
         IntStream.range(days, days + REPETITIONS).forEach(day -> {
             load.accept(day, day + 1);

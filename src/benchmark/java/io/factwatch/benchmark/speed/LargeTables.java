@@ -45,10 +45,10 @@ final class LargeTables {
         }
 
         /** One night, after the table has been loaded. */
-        void repeat(boolean withFirstRun) {
+        void repeat(int night, boolean withFirstRun) {
             PlainSql.Answer ours =
                     PlainSql.Answer.of(run.time(() -> monitor("runs").run()), "t");
-            long duplicates = groupBy.time(sql::duplicatedKeys);
+            long duplicates = Stopwatch.isPeerNight(night) ? groupBy.time(sql::duplicatedKeys) : 0;
             requireSame(ours, restOfDay.time(() -> sql.rest(duplicates, false)));
             requireSame(
                     PlainSql.Answer.duplicates(scan.time(() -> monitor("runs").scan()), "t"), duplicates);
@@ -80,7 +80,7 @@ final class LargeTables {
                 spark, folder.resolve("warm-up"), OrderLines.Shape.PARTITIONED, OrderLines.ROWS_PER_DAY / 10, 10, true);
         for (Series series : List.of(new Series(table, OrderLines.ASCENDING), new Series(table, OrderLines.RANDOM))) {
             table.loadDay();
-            series.repeat(false);
+            series.repeat(REPETITIONS - 1, false);
         }
     }
 
@@ -98,12 +98,12 @@ final class LargeTables {
         base.monitor("without", OrderLines.ASCENDING, without).run();
         for (int night = 0; night < REPETITIONS; night++) {
             base.loadDay();
-            ascending.repeat(true);
+            ascending.repeat(night, true);
             runWithout.time(
                     () -> base.monitor("without", OrderLines.ASCENDING, without).run());
             firstRunWithout.time(() -> base.monitor("first-without-" + base.lastDay(), OrderLines.ASCENDING, without)
                     .run());
-            random.repeat(false);
+            random.repeat(night, false);
         }
         print(
                 "`run` after a load",
@@ -129,20 +129,11 @@ final class LargeTables {
     }
 
     /** The table that several parts share. Each may load more days. */
-    OrderLines table() {
+    private OrderLines table() {
         if (base == null) {
             base = create("base", OrderLines.Shape.PARTITIONED, DAYS, true);
         }
         return base;
-    }
-
-    void rules() {
-        RowRules rules = new RowRules(spark, table());
-        for (int night = 0; night < REPETITIONS; night++) {
-            base.loadDay();
-            rules.repeat();
-        }
-        rules.report();
     }
 
     void duplicates() {
@@ -157,8 +148,8 @@ final class LargeTables {
         Stopwatch stored = new Stopwatch();
         Stopwatch diagnosed = new Stopwatch();
         Stopwatch groupBy = new Stopwatch();
+        long duplicates = groupBy.timePeer(new PlainSql(spark, table, key)::duplicatedKeys);
         for (int repetition = 0; repetition < REPETITIONS; repetition++) {
-            long duplicates = groupBy.time(new PlainSql(spark, table, key)::duplicatedKeys);
             requireSame(
                     PlainSql.Answer.duplicates(
                             stored.time(() -> table.monitor("dirty", key, "diagnose = off")
@@ -178,55 +169,24 @@ final class LargeTables {
             Series series = new Series(create(shape.name(), shape, DAYS, false), OrderLines.ASCENDING);
             for (int night = 0; night < REPETITIONS; night++) {
                 series.table.loadDay();
-                series.repeat(false);
+                series.repeat(night, false);
             }
             series.report(Words.lowerCase(shape) + " variant");
         }
-    }
-
-    void tenfold() {
-        Series usual = new Series(create("usual", OrderLines.Shape.PARTITIONED, DAYS, false), OrderLines.ASCENDING);
-        Series large =
-                new Series(create("tenfold", OrderLines.Shape.PARTITIONED, 10 * DAYS, false), OrderLines.ASCENDING);
-        for (int night = 0; night < REPETITIONS; night++) {
-            for (Series series : List.of(usual, large)) {
-                series.table.loadDay();
-                requireSame(
-                        PlainSql.Answer.of(
-                                series.run.time(() -> series.monitor("runs").run()), "t"),
-                        series.sql.rest(0, false));
-                requireSame(
-                        PlainSql.Answer.duplicates(
-                                series.scan.time(() -> series.monitor("runs").scan()), "t"),
-                        0L);
-            }
-        }
-        print(
-                "`run` with ten times the history",
-                large.run,
-                "itself on 60 million",
-                usual.run.median(),
-                slower(large.run, usual.run));
-        print(
-                "`scan` of 600 million keys",
-                large.scan,
-                "itself on 60 million",
-                usual.scan.median(),
-                slower(large.scan, usual.scan));
     }
 
     static String slower(Stopwatch ours, Stopwatch other) {
         return String.format(Locale.ROOT, "%.2f times as long", ours.median() / other.median());
     }
 
-    /** Keys in no order, which all go through the shuffle. */
-    void tenfoldShuffled() {
+    /** Shuffled keys all go through Spark's shuffle, and ascending ones do not. */
+    void tenfoldScan(OrderLines.Shape shape) {
         List<Stopwatch> scans = Stream.of(DAYS, 10 * DAYS)
                 .map(days -> {
                     OrderLines table = new OrderLines(
                             spark,
-                            folder.resolve("shuffled" + days),
-                            OrderLines.Shape.SHUFFLED,
+                            folder.resolve(Words.lowerCase(shape) + days),
+                            shape,
                             OrderLines.ROWS_PER_DAY,
                             days,
                             false);
@@ -243,7 +203,7 @@ final class LargeTables {
                 })
                 .toList();
         print(
-                "`scan` of 600 million keys in no order",
+                "`scan` of 600 million keys" + (shape == OrderLines.Shape.SHUFFLED ? " in no order" : ""),
                 scans.getLast(),
                 "itself on 60 million",
                 scans.getFirst().median(),

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import io.factwatch.job.RunOptions;
 import io.factwatch.job.RunSummary;
 import java.math.BigDecimal;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -50,21 +49,18 @@ final class Layers {
     private final OrderLines silver;
     private final OrderLines gold;
 
-    Layers(SparkSession spark, Path folder) {
+    Layers(SparkSession spark, OrderLines silver) {
         this.spark = spark;
-        int days = LargeTables.DAYS - Stopwatch.REPETITIONS;
-        silver = new OrderLines(
-                spark, folder.resolve("silver"), OrderLines.Shape.PARTITIONED, OrderLines.ROWS_PER_DAY, days, true);
-        gold = new OrderLines(
-                spark, folder.resolve("gold"), OrderLines.Shape.PARTITIONED, OrderLines.ROWS_PER_DAY, days, true);
+        this.silver = silver;
+        gold = silver.twin("gold");
     }
 
     void compare() {
-        Stopwatch first = new Stopwatch();
-        Stopwatch sound = new Stopwatch();
-        Stopwatch withDefaults = new Stopwatch();
-        Stopwatch lossy = new Stopwatch();
-        Stopwatch join = new Stopwatch();
+        Stopwatch first = Stopwatch.cold();
+        Stopwatch sound = Stopwatch.cold();
+        Stopwatch withDefaults = Stopwatch.cold();
+        Stopwatch lossy = Stopwatch.cold();
+        Stopwatch join = Stopwatch.cold();
         Answer known = new Answer(0, 0, 0);
         requireSame(run("defaults", SAME), known);
         requireSame(first.time(() -> run("sound", ALONE)), known);
@@ -74,9 +70,14 @@ final class Layers {
             gold.loadDay();
             requireSame(sound.time(() -> run("sound", ALONE)), known);
             requireSame(withDefaults.time(() -> run("defaults", SAME)), known);
-            spark.sql("DELETE FROM " + gold.sql() + " WHERE order_date = DATE'" + gold.lastDay()
-                    + "' AND order_id % 50 = 7");
-            known = join.time(this::fullJoin);
+            String some =
+                    " FROM " + gold.sql() + " WHERE order_date = DATE'" + gold.lastDay() + "' AND order_id % 50 = 7";
+            Row lost = spark.sql("SELECT count(*), double(sum(amount))" + some).first();
+            spark.sql("DELETE" + some);
+            known = new Answer(known.missing() + lost.getLong(0), 0, known.amount() - lost.getDouble(1));
+            if (Stopwatch.isPeerNight(night)) {
+                requireSame(known, join.time(this::fullJoin));
+            }
             requireSame(lossy.time(() -> run("lossy", ALONE)), known);
             // The other stores catch up, so that their next night is about the load alone.
             requireSame(run("sound", ALONE), known);
@@ -91,8 +92,8 @@ final class Layers {
     private Answer run(String store, String checks) {
         return Answer.of(gold.monitor(
                         store,
-                        "tables.silver { " + silver.config(OrderLines.ASCENDING, "") + " }\ntables.gold { "
-                                + gold.config(OrderLines.ASCENDING, "checks {\n" + checks + " }") + " }")
+                        "tables.silver { " + silver.config(OrderLines.TEXT_AND_NUMBER, "") + " }\ntables.gold { "
+                                + gold.config(OrderLines.TEXT_AND_NUMBER, "checks {\n" + checks + " }") + " }")
                 .run(RunOptions.all().withTables("gold")));
     }
 
@@ -100,7 +101,7 @@ final class Layers {
         List<Row> days = spark.sql("""
         SELECT order_date, count_if(g.present IS NULL), count_if(s.present IS NULL), nvl(sum(g.amount), 0) - nvl(sum(s.amount), 0)
         FROM (SELECT *, true AS present FROM %s) AS g
-        FULL JOIN (SELECT *, true AS present FROM %s) AS s USING (order_date, order_id, line_number)
+        FULL JOIN (SELECT *, true AS present FROM %s) AS s USING (order_date, country, order_id)
         GROUP BY order_date""".formatted(gold.sql(), silver.sql())).collectAsList();
         return new Answer(
                 days.stream().mapToLong(day -> day.getLong(1)).sum(),

@@ -49,10 +49,13 @@ record PlainSql(SparkSession spark, OrderLines table, List<String> key, String r
         }
     }
 
+    static String groupBy(String rows, List<String> key) {
+        return "SELECT count(*) FROM (SELECT 1 FROM " + rows + " GROUP BY " + String.join(", ", key)
+                + " HAVING count(*) > 1)";
+    }
+
     long duplicatedKeys() {
-        return first("SELECT count(*) FROM (SELECT 1 FROM " + rows + " GROUP BY " + String.join(", ", key)
-                        + " HAVING count(*) > 1)")
-                .getLong(0);
+        return first(groupBy(rows, key)).getLong(0);
     }
 
     /** The checks besides the grain, one query each. Null shares are of the last day alone unless {@code allDays}. */
@@ -71,6 +74,29 @@ record PlainSql(SparkSession spark, OrderLines table, List<String> key, String r
                 first("SELECT " + nulls + since.formatted(allDays ? 9_999 : 0)).getAs("fx_rate_");
         first("DESCRIBE HISTORY " + table.sql() + " LIMIT 1");
         return new Answer(duplicatedKeys, nullKeys, rowsOfDay, nullRates);
+    }
+
+    /** Compares the rows and the missing rates of every day that the run reports, since a load may change older days. */
+    void requireSameDays(RunSummary run) {
+        List<Result> reported = run.results().stream()
+                .filter(result -> result.day() != null && result.observed() != null)
+                .filter(result -> result.checkName().equals("volume")
+                        || (result.checkName().equals("null-share") && "fx_rate".equals(result.columnName())))
+                .toList();
+        LocalDate oldest =
+                reported.stream().map(Result::day).min(LocalDate::compareTo).orElseThrow();
+        Map<String, Row> byDay = spark
+                .sql("SELECT string(order_date), count(*), count_if(fx_rate IS NULL) FROM " + rows
+                        + " WHERE order_date >= DATE'" + oldest + "' GROUP BY order_date")
+                .collectAsList()
+                .stream()
+                .collect(toMap(row -> row.getString(0), row -> row));
+        for (Result result : reported) {
+            Row day = byDay.get(result.day().toString());
+            boolean volume = result.checkName().equals("volume");
+            Stopwatch.requireSame(
+                    Math.round(result.observed() * (volume ? 1 : day.getLong(1))), day.getLong(volume ? 1 : 2));
+        }
     }
 
     /** Only reading and hashing the key. */

@@ -6,13 +6,14 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 
 import io.factwatch.job.Factwatch;
+import io.factwatch.job.RunSummary;
 import io.factwatch.store.Result;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.SparkSession;
 
-/** Twenty row rules on the order lines, in one run and as one query each. Three of them fail. */
+/** Twenty row rules on the order lines, in one run and as one query each. Three of them fail. The run has its default checks too. */
 final class RowRules {
     /** Each rule as config, and the condition for its offending rows as dbt would test it. */
     private static final List<List<String>> RULES = List.of(
@@ -51,23 +52,34 @@ final class RowRules {
 
     private final SparkSession spark;
     private final OrderLines table;
-    private final Stopwatch run = new Stopwatch();
-    private final Stopwatch queries = new Stopwatch();
+    private final Stopwatch run = Stopwatch.cold();
+    private final Stopwatch queries = Stopwatch.cold();
 
     RowRules(SparkSession spark, OrderLines table) {
         this.spark = spark;
         this.table = table;
+    }
+
+    void compare() {
         monitor().run();
+        for (int night = 0; night < Stopwatch.REPETITIONS; night++) {
+            table.loadDay();
+            RunSummary ours = run.time(() -> monitor().run());
+            requireSame(PlainSql.Answer.duplicates(ours, "t"), 0L);
+            if (Stopwatch.isPeerNight(night)) {
+                requireSameOffenders(ours);
+            }
+        }
+        print("`run` by name with 20 row rules", run, "one query for each", queries.median(), "");
     }
 
     private Factwatch monitor() {
-        return table.monitor("rules", OrderLines.ASCENDING, CHECKS);
+        return table.monitor("rules", OrderLines.TEXT_AND_NUMBER, CHECKS);
     }
 
-    /** One night, after the table has been loaded. The run has its default checks too. */
-    void repeat() {
-        Map<String, Result> ours = run.time(() -> monitor().run()).results().stream()
-                .collect(toMap(Result::checkName, result -> result, (_, newer) -> newer));
+    private void requireSameOffenders(RunSummary summary) {
+        Map<String, Result> ours =
+                summary.results().stream().collect(toMap(Result::checkName, result -> result, (_, newer) -> newer));
         requireSame(
                 IntStream.range(0, RULES.size())
                         .mapToObj(index -> ours.get("r" + index).observed().longValue())
@@ -77,9 +89,5 @@ final class RowRules {
                                 .first()
                                 .getLong(0))
                         .toList()));
-    }
-
-    void report() {
-        print("`run` with 20 row rules", run, "one query for each", queries.median(), "");
     }
 }

@@ -33,18 +33,15 @@ record SmallTables(SparkSession spark, Path folder) {
                 .map(number -> "tables.t" + number + " { " + tables.get(number).config(OrderLines.ASCENDING, "") + " }")
                 .collect(joining("\n"));
         tables.getFirst().monitor("fifty", config).run();
-        Stopwatch run = new Stopwatch();
-        Stopwatch queries = new Stopwatch();
+        Stopwatch run = Stopwatch.cold();
+        Stopwatch queries = Stopwatch.cold();
         for (int night = 0; night < REPETITIONS; night++) {
             Parallel.map(tables, 2, table -> {
                 table.loadDay();
                 return table;
             });
-            // Each side pays for opening the new version of each table.
-            org.apache.spark.sql.delta.DeltaLog.clearCache();
             RunSummary ours =
                     run.time(() -> tables.getFirst().monitor("fifty", config).run());
-            org.apache.spark.sql.delta.DeltaLog.clearCache();
             List<PlainSql.Answer> theirs = queries.time(() -> tables.stream()
                     .map(table -> new PlainSql(spark, table, OrderLines.ASCENDING))
                     .map(sql -> sql.rest(sql.duplicatedKeys(), false))

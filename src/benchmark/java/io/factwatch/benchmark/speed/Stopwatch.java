@@ -7,11 +7,42 @@ import java.util.function.Supplier;
 
 /** The seconds that repetitions of one piece of work took. */
 final class Stopwatch {
-    static final int REPETITIONS = 3;
+    static final int REPETITIONS = Integer.getInteger("nights", 3);
+
+    /** On how many of a row's nights a costly peer is timed. */
+    static final int PEER_RUNS = Math.clamp(Integer.getInteger("peer-runs", REPETITIONS), 1, REPETITIONS);
 
     private final List<Double> seconds = new ArrayList<>();
+    private final Runnable before;
+
+    Stopwatch() {
+        this(() -> {});
+    }
+
+    /** {@code before} is run ahead of each repetition, and is not timed. */
+    Stopwatch(Runnable before) {
+        this.before = before;
+    }
+
+    /** The work pays for opening its tables, as a new process would. */
+    static Stopwatch cold() {
+        return new Stopwatch(org.apache.spark.sql.delta.DeltaLog::clearCache);
+    }
+
+    static boolean isPeerNight(int night) {
+        return night >= REPETITIONS - PEER_RUNS;
+    }
+
+    /** Times a costly peer on a table that does not change, and gives its last answer. */
+    <T> T timePeer(Supplier<T> work) {
+        for (int repetition = 1; repetition < PEER_RUNS; repetition++) {
+            time(work);
+        }
+        return time(work);
+    }
 
     <T> T time(Supplier<T> work) {
+        before.run();
         System.gc();
         long start = System.nanoTime();
         T result = work.get();
@@ -20,7 +51,13 @@ final class Stopwatch {
     }
 
     double median() {
-        return seconds.stream().sorted().toList().get(seconds.size() / 2);
+        List<Double> sorted = seconds.stream().sorted().toList();
+        return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
+    }
+
+    /** The latest repetition. */
+    String last() {
+        return String.format(Locale.ROOT, "%.1f s", seconds.getLast());
     }
 
     @Override

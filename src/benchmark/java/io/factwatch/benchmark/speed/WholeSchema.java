@@ -24,15 +24,12 @@ record WholeSchema(SparkSession spark, Path folder) {
         Stopwatch first = new Stopwatch();
         first.time(() -> source.monitor("all", all).run()).throwIfFailed();
 
-        Stopwatch whole = new Stopwatch();
-        Stopwatch part = new Stopwatch();
+        Stopwatch whole = Stopwatch.cold();
+        Stopwatch part = Stopwatch.cold();
         for (int night = 0; night < Stopwatch.REPETITIONS; night++) {
             source.loadDay();
             copy(source, lake, "changed", CHANGED);
-            // Each side pays for opening its tables, as a new process would.
-            org.apache.spark.sql.delta.DeltaLog.clearCache();
             RunSummary ours = whole.time(() -> source.monitor("all", all).run()).throwIfFailed();
-            org.apache.spark.sql.delta.DeltaLog.clearCache();
             RunSummary theirs =
                     part.time(() -> source.monitor("alone", alone).run()).throwIfFailed();
             Stopwatch.requireSame(

@@ -1,4 +1,4 @@
-/** Times Factwatch beside plain SQL and Deequ, in one JVM, after checking that they give the same answer. */
+/** Times Factwatch beside plain SQL, native engines and Deequ, after checking that they give the same answer. */
 @NullMarked
 package io.factwatch.benchmark.speed;
 
