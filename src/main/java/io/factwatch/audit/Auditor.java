@@ -52,12 +52,12 @@ public record Auditor(
                     "A merge matches rows by the grain, and " + watched.key() + " has none in the config.");
         }
         Store store = new Store(spark, storeConfig);
-        PinnedTable early = new PinnedTable(spark, watched.config(), true);
+        PinnedTable early = new PinnedTable(spark, watched.config(), run);
         Supplier<TableState> loading = Parallel.start(() -> store.load(watched.key()));
         Parallel.headStart(() -> Snapshot.replayLog(early.table().rows()));
         Batch batch = source.get();
         TableState stored = loading.get();
-        PinnedTable table = early.isBehind(stored) ? new PinnedTable(spark, watched.config(), true) : early;
+        PinnedTable table = early.isBehind(stored) ? new PinnedTable(spark, watched.config(), run) : early;
         Attempt.of(table::table).failure().ifPresent(cause -> {
             throw new FactwatchException("Cannot audit a batch for " + watched.key() + ": " + cause + ".");
         });

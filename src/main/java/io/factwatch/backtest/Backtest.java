@@ -100,7 +100,7 @@ public final class Backtest {
         List<PlannedCheck> plan = replayable(watched).stream()
                 .map(check -> PlannedCheck.plan(table, check, Objects.requireNonNull(pasts.get(check.name()))))
                 .toList();
-        TableMeasurer measurer = new TableMeasurer(table, run, state, 0);
+        TableMeasurer measurer = new TableMeasurer(table, run, state, null);
         Measurements measurements = measurer.measure(plan, (planned, measured, settled) -> {
             Span span = span(config, planned.check());
             return DaysToJudge.all(

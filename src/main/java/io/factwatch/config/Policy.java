@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param holidays a country code
  * @param quietDaysTable a table whose first date column lists quiet days
  * @param audience who gets the alerts and the messages
+ * @param keyIndex whether hashes of a key that lies in no order may be kept in the store
  */
 public record Policy(
         @Nullable String owner,
@@ -36,7 +37,8 @@ public record Policy(
         Duration runEvery,
         @Nullable Duration scanEvery,
         Audience audience,
-        boolean diagnose) {
+        boolean diagnose,
+        boolean keyIndex) {
 
     /** What the keys of new rows are compared with. */
     public enum Reach {
@@ -64,6 +66,7 @@ public record Policy(
                 Duration.ofHours(26),
                 null,
                 Audience.nobody(webhooks),
+                true,
                 true);
     }
 
@@ -88,7 +91,8 @@ public record Policy(
                 settings.parsed("run-every", Values::duration).orElse(runEvery),
                 settings.parsed("scan-every", Values::duration).orElse(scanEvery),
                 audience.overriddenBy(settings),
-                settings.parsed("diagnose", Values::flag).orElse(diagnose));
+                settings.parsed("diagnose", Values::flag).orElse(diagnose),
+                settings.parsed("key-index", Values::flag).orElse(keyIndex));
     }
 
     private static String country(String text) {

@@ -19,6 +19,8 @@ public record StoreConfig(
 
     private static final String SAMPLES_TABLE = "duplicate_keys";
 
+    private static final String KEY_INDEX_TABLE = "key_index";
+
     static StoreConfig read(Settings settings) {
         settings.require("store", "the schema or path that results are written to");
         Location store = settings.location("store").orElse(new Location("unset"));
@@ -47,9 +49,16 @@ public record StoreConfig(
         return location.child("audits");
     }
 
+    /** It holds hashes of keys, so it goes where the samples of keys go. */
+    public Location keyIndex() {
+        return samples == null
+                ? location.child(KEY_INDEX_TABLE)
+                : new Location(samples.value().replaceFirst(SAMPLES_TABLE + "$", KEY_INDEX_TABLE));
+    }
+
     /** Whether writing to the store would touch the given table or its folder. */
     public boolean owns(Location table) {
-        return Stream.of(metrics(), state(), audits(), samples)
+        return Stream.of(metrics(), state(), audits(), keyIndex(), samples)
                 .filter(Objects::nonNull)
                 .anyMatch(own -> (own.identity() + "/").startsWith(table.identity() + "/"));
     }

@@ -1,109 +1,90 @@
 package io.factwatch.delta;
 
-import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.date_from_unix_date;
 import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.unix_date;
 
 import io.factwatch.common.Field;
 import io.factwatch.common.Parallel;
-import java.util.Arrays;
+import io.factwatch.common.ValueKind;
+import java.time.LocalDate;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.LongFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.functions;
 
-/** Finds the bounds of the files that one version has and an earlier one lacks, without access to their statistics. */
-final class AddedFiles {
-    private static final int MOST_FILES = 4_000;
-    private static final int[] DAYS_BACK = {0, 1, 3, 10, 45};
+/**
+ * Finds the bounds of the files that one version has and an earlier one lacks, without access to their statistics.
+ *
+ * @param today near which most new rows are expected to lie
+ */
+record AddedFiles(LongFunction<Version> versions, List<Field> wanted, LocalDate today) {
 
-    private final Dataset<Row> after;
-    private final Set<String> paths;
-    /** Whether the engine listed the files. It may refuse, or list none, which must not read as "nothing new". */
-    private final boolean listed;
+    private static final List<Integer> DAYS_BACK = List.of(1, 4, 11, 46);
 
-    AddedFiles(Dataset<Row> before, Dataset<Row> after) {
-        this.after = after;
-        Supplier<Optional<List<String>>> older = Parallel.start(() -> InputFiles.of(before));
-        paths = new HashSet<>(InputFiles.of(after).orElse(List.of()));
-        listed = older.get().isPresent() && !paths.isEmpty();
+    /** Returns the files' paths, or more than {@link FileNames#MOST_FILES} of them. */
+    Set<String> addTo(Region region, long from, long to) {
+        Version before = versions.apply(from);
+        Version after = versions.apply(to);
+        Parallel.headStart(before::files);
+        // The engine may refuse to list files, or list none, which must not read as "nothing new".
+        Set<String> paths = new HashSet<>(after.files().orElse(List.of()));
+        boolean listed = before.files().isPresent() && !paths.isEmpty();
         if (listed) {
-            older.get().orElseThrow().forEach(paths::remove);
+            before.files().orElseThrow().forEach(paths::remove);
         } else {
             paths.clear();
-            paths.addAll(pathsOfRows(after)
-                    .except(pathsOfRows(before))
-                    .limit(MOST_FILES + 1)
+            paths.addAll(FileNames.pathsOf(after.rows())
+                    .except(FileNames.pathsOf(before.rows()))
+                    .limit(FileNames.MOST_FILES + 1)
                     .collectAsList());
         }
-    }
-
-    /** Slower than a list from the log, since it opens every file, but open to any engine. */
-    private static Dataset<String> pathsOfRows(Dataset<Row> rows) {
-        return rows.select(metadata(rows, "file_path")).distinct().as(Encoders.STRING());
-    }
-
-    /** Where a data column has the name, Spark puts more underscores before that of the file's metadata. */
-    private static Column metadata(Dataset<Row> rows, String field) {
-        String name = "_metadata";
-        while (Arrays.stream(rows.columns()).anyMatch(name::equalsIgnoreCase)) {
-            name = "_" + name;
+        if (!paths.isEmpty()) {
+            region.addAsFiles(paths.size(), boxes(after.rows(), paths, listed));
         }
-        return col(name + "." + field);
+        return paths;
     }
 
-    List<Region.Box> boxes(List<Field> wanted) {
-        List<Field> fields = wanted.stream()
-                .filter(field -> Field.all(after.schema()).contains(field))
-                .toList();
-        Object[] names = paths.stream()
-                .map(path -> path.substring(path.lastIndexOf('/') + 1))
-                .distinct()
-                .toArray();
-        if (paths.isEmpty()) {
-            return List.of();
-        }
-        // A name that needs escaping may be spelt differently in _metadata, and then match no row.
-        if (fields.isEmpty()
-                || paths.size() > MOST_FILES
-                || !Arrays.stream(names).allMatch(name -> ((String) name).matches("[\\w.-]+"))) {
+    private List<Region.Box> boxes(Dataset<Row> rows, Set<String> paths, boolean listed) {
+        List<Field> fields =
+                wanted.stream().filter(Field.all(rows.schema())::contains).toList();
+        Dataset<Row> added = FileNames.among(rows, paths).map(rows::where).orElse(null);
+        if (fields.isEmpty() || added == null) {
             return List.of(Region.Box.unbounded(paths.size()));
         }
-        Column file = metadata(after, "file_name");
-        return RowBounds.of(after.where(narrowing(fields)).where(file.isin(names)), file, fields);
+        Optional<Column> recent = listed ? narrowing(rows, paths, fields) : Optional.empty();
+        // Where every file is read, text costs more than its bounds are likely to save.
+        boolean withText = recent.isPresent() || fields.stream().allMatch(field -> field.kind() == ValueKind.STRING);
+        return RowBounds.byDay(
+                added.where(recent.orElse(lit(true))),
+                fields.stream()
+                        .filter(field -> withText || field.kind() != ValueKind.STRING || field.equals(fields.get(0)))
+                        .toList());
     }
 
     /**
      * A filter on file names skips no files, so this looks for one on values that does. If Delta prunes every new file
      * for "before the cut", all their rows lie at or after it.
      */
-    private Column narrowing(List<Field> fields) {
-        Optional<Field> temporal =
-                fields.stream().filter(field -> field.kind().isTemporal()).findFirst();
-        if (temporal.isEmpty() || !listed) {
-            return lit(true);
-        }
-        Field field = temporal.get();
-        Row newest = after.agg(functions.max(field.column()).as("newest"))
-                .select(unix_date(col("newest").cast("date")))
-                .collectAsList()
-                .get(0);
-        for (int index = 0; index < DAYS_BACK.length && !newest.isNullAt(0); index++) {
-            Column cut = date_from_unix_date(lit(newest.getInt(0) - DAYS_BACK[index]))
-                    .cast(field.type());
-            Optional<List<String>> earlier = InputFiles.of(
-                    after.where(field.column().lt(cut).or(field.column().isNull())));
-            if (earlier.isPresent() && earlier.get().stream().noneMatch(paths::contains)) {
-                return field.column().geq(cut);
+    private Optional<Column> narrowing(Dataset<Row> rows, Set<String> paths, List<Field> fields) {
+        Field field = fields.stream()
+                .filter(each -> each.kind().isTemporal())
+                .findFirst()
+                .orElse(null);
+        for (int days : field == null ? List.<Integer>of() : DAYS_BACK) {
+            Column time = Objects.requireNonNull(field).column();
+            Column cut =
+                    date_from_unix_date(lit((int) today.toEpochDay() - days)).cast(field.type());
+            if (InputFiles.of(rows.where(time.lt(cut).or(time.isNull())))
+                    .filter(earlier -> earlier.stream().noneMatch(paths::contains))
+                    .isPresent()) {
+                return Optional.of(time.geq(cut));
             }
         }
-        return lit(true);
+        return Optional.empty();
     }
 }

@@ -53,6 +53,24 @@ final class LogFolder {
         }
     }
 
+    /** The log behind a table that is given by name, where the catalog tells its folder and the driver may read that. */
+    static Optional<LogFolder> behind(SparkSession spark, Location name) {
+        try {
+            // Fails over Spark Connect, before the catalog is asked.
+            spark.sparkContext();
+            List<String> folders = spark.sql("DESCRIBE TABLE EXTENDED " + name.sql()).collectAsList().stream()
+                    .dropWhile(row -> !"# Detailed Table Information".equals(row.getString(0)))
+                    .filter(row -> "Location".equals(row.getString(0)))
+                    .map(row -> row.getString(1))
+                    .toList();
+            return folders.size() == 1
+                    ? Optional.of(new LogFolder(spark, new Location(folders.get(0))))
+                    : Optional.empty();
+        } catch (Exception | LinkageError outOfReach) {
+            return Optional.empty();
+        }
+    }
+
     long newest() {
         return commits.lastKey();
     }

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /** Changes from the log itself, whose actions carry each file's bounds. No table data is read. */
 final class LogTimeline implements Timeline {
@@ -21,12 +21,11 @@ final class LogTimeline implements Timeline {
     private static final int MOST_COMMITS = 1_000;
 
     private final LogFolder log;
-    private final Supplier<Timeline> throughSql;
+    private final Map<Long, RowCounts> rowCounts = new ConcurrentHashMap<>();
     private final Map<Long, Optional<Commit>> commits = new ConcurrentHashMap<>();
 
-    LogTimeline(LogFolder log, Supplier<Timeline> throughSql) {
+    LogTimeline(LogFolder log) {
         this.log = log;
-        this.throughSql = throughSql;
     }
 
     @Override
@@ -37,6 +36,11 @@ final class LogTimeline implements Timeline {
     @Override
     public Optional<Commit> commit(long version) {
         return commits.computeIfAbsent(version, key -> log.modified(key).map(modified -> summarize(key, modified)));
+    }
+
+    @Override
+    public Optional<RowCounts> rowCounts(long version) {
+        return Optional.ofNullable(rowCounts.get(version));
     }
 
     private Commit summarize(long version, Instant modified) {
@@ -55,8 +59,9 @@ final class LogTimeline implements Timeline {
         });
         JsonNode info = seen.getOrDefault("info", Json.read("{}", JsonNode.class));
         String operation = info.path("operation").asText("unnamed");
-        RowEffect effect =
-                RowEffect.of(operation, texts(info.path("operationParameters")), texts(info.path("operationMetrics")));
+        Map<String, String> metrics = texts(info.path("operationMetrics"));
+        RowEffect effect = RowEffect.of(operation, texts(info.path("operationParameters")), metrics);
+        RowCounts.of(operation, effect, metrics).ifPresent(counts -> rowCounts.put(version, counts));
         boolean hasFiles = seen.containsKey("add") || seen.containsKey("remove");
         boolean onlyAppends = !hasFiles || !effect.removes();
         long millis =
@@ -85,34 +90,23 @@ final class LogTimeline implements Timeline {
         return file.isObject() && file.path("dataChange").asBoolean(true);
     }
 
-    @Override
-    public Changes changesAfter(long since, List<Field> fields) {
-        Optional<JsonNode> metadata = version() - since > MOST_COMMITS ? Optional.empty() : log.metadata();
-        if (metadata.isEmpty()) {
-            return throughSql.get().changesAfter(since, fields);
-        }
-        FileStatistics statistics = new FileStatistics(metadata.get(), fields);
+    /** The changes after {@code since}, with bounds on as many of {@code fields} as can be had. Empty where SQL is the better way. */
+    Optional<Changes> changesAfter(long since, List<Field> fields) {
+        return version() - since > MOST_COMMITS
+                ? Optional.empty()
+                : log.metadata().map(metadata -> changesAfter(since, new FileStatistics(metadata, fields)));
+    }
+
+    private Changes changesAfter(long since, FileStatistics statistics) {
         Region added = new Region();
         Region removed = new Region();
+        Set<String> newFiles = new HashSet<>();
         for (long version = since + 1; version <= version(); version++) {
             Commit commit = commit(version).orElse(null);
             if (commit == null) {
                 return Operations.expired(version);
             }
-            Set<String> kinds = new HashSet<>();
-            // Any writer can set dataChange to false, and Delta does not check that the rows are the same.
-            Predicate<JsonNode> counts =
-                    Operations.WRITE_ROWS.contains(commit.operation()) ? JsonNode::isObject : LogTimeline::changesData;
-            log.read(version, action -> {
-                action.fieldNames().forEachRemaining(kinds::add);
-                // The files that a DELETE adds hold only rows that were there before.
-                if (counts.test(action.path("add")) && !commit.operation().equals("DELETE")) {
-                    statistics.box(action.get("add")).ifPresent(added::add);
-                } else if (counts.test(action.path("remove"))) {
-                    statistics.box(action.get("remove")).ifPresent(removed::add);
-                }
-                return true;
-            });
+            Set<String> kinds = readFiles(commit, statistics, added, removed, newFiles);
             if (kinds.contains("metaData")
                     && !Operations.KEEP_ROWS.contains(commit.operation())
                     && !(Operations.WRITE_ROWS.contains(commit.operation()) && !kinds.contains("remove"))
@@ -120,7 +114,48 @@ final class LogTimeline implements Timeline {
                 return Operations.unknown(commit);
             }
         }
-        return new Changes.Known(since, added, removed);
+        return new Changes.Known(since, added, removed, newFiles);
+    }
+
+    /**
+     * Adds a commit's files to the regions, and returns the kinds of its actions.
+     *
+     * @param newFiles gets every file that new rows may have been written or moved to
+     */
+    private Set<String> readFiles(
+            Commit commit, FileStatistics statistics, Region added, Region removed, Set<String> newFiles) {
+        boolean writesRows = Operations.WRITE_ROWS.contains(commit.operation());
+        // Any writer can set dataChange to false, and Delta does not check that the rows are the same.
+        Predicate<JsonNode> counts = writesRows ? JsonNode::isObject : LogTimeline::changesData;
+        Set<String> kinds = new HashSet<>();
+        Set<String> removedPaths = new HashSet<>();
+        Map<String, JsonNode> withVectors = new HashMap<>();
+        Consumer<JsonNode> adding = add -> {
+            if (newFiles.size() <= FileNames.MOST_FILES) {
+                newFiles.add(add.path("path").asText());
+            }
+            // The files that a DELETE adds hold only rows that were there before.
+            if (counts.test(add) && !commit.operation().equals("DELETE")) {
+                statistics.box(add).ifPresent(added::add);
+            }
+        };
+        log.read(commit.version(), action -> {
+            action.fieldNames().forEachRemaining(kinds::add);
+            JsonNode add = action.path("add");
+            if (writesRows && add.hasNonNull("deletionVector")) {
+                withVectors.put(add.path("path").asText(), add);
+            } else if (add.isObject()) {
+                adding.accept(add);
+            } else if (counts.test(action.path("remove"))) {
+                statistics.box(action.get("remove")).ifPresent(removed::add);
+                removedPaths.add(action.path("remove").path("path").asText());
+            }
+            return true;
+        });
+        // A file that is only back with a deletion vector has no new rows.
+        withVectors.keySet().removeAll(removedPaths);
+        withVectors.values().forEach(adding);
+        return kinds;
     }
 
     /** Whether the table has few files, and all are there. False where only a query can tell. */

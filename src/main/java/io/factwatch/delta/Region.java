@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toSet;
 import static org.apache.spark.sql.functions.lit;
 
 import io.factwatch.common.Field;
+import io.factwatch.common.Times;
+import io.factwatch.common.ValueKind;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -42,7 +44,11 @@ public final class Region {
     }
 
     void addAsOneFile(List<Box> parts) {
-        files += parts.isEmpty() ? 0 : 1;
+        addAsFiles(1, parts);
+    }
+
+    void addAsFiles(long count, List<Box> parts) {
+        files += parts.isEmpty() ? 0 : count;
         parts.forEach(this::include);
     }
 
@@ -77,6 +83,15 @@ public final class Region {
                         .distinct()
                         .toList())
                 : Optional.empty();
+    }
+
+    /** Whether a box reaches over more than so many days of a field with a time. */
+    boolean hasBoxLongerThan(long days, Field field) {
+        long length = field.kind() == ValueKind.DATE ? days : days * Times.MICROS_PER_DAY;
+        return boundsOf(field).stream()
+                .flatMap(List::stream)
+                .anyMatch(bounds ->
+                        bounds.min() instanceof Long min && bounds.max() instanceof Long max && max - min > length);
     }
 
     /** True of every row of the region. */

@@ -1,8 +1,5 @@
 package io.factwatch.delta;
 
-import static org.apache.spark.sql.functions.lit;
-import static org.apache.spark.sql.functions.unix_date;
-
 import io.factwatch.common.Field;
 import io.factwatch.common.Lazy;
 import java.util.List;
@@ -74,13 +71,7 @@ public final class RowSet {
         return Bounds.supported(fields).stream().filter(own::contains).toList();
     }
 
-    /** A box for each day keeps a few late rows from standing for all days in between. */
     private List<Region.Box> read(List<Field> fields) {
-        Column day = fields.stream()
-                .filter(field -> field.kind().isTemporal())
-                .findFirst()
-                .map(field -> unix_date(field.column().cast("date")))
-                .orElse(lit(true));
-        return empty ? List.of() : RowBounds.of(rows, day, fields);
+        return empty ? List.of() : RowBounds.byDay(rows, fields);
     }
 }

@@ -7,6 +7,9 @@ import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Field;
 import io.factwatch.common.Lazy;
 import io.factwatch.common.Location;
+import io.factwatch.common.SessionSettings;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -15,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -33,22 +37,31 @@ public final class Snapshot {
     private final StructType schema;
     private final @Nullable Timeline timeline;
     private final boolean pinned;
-    private final Lazy<Long> count;
-    private final Lazy<Long> files;
+    private final Supplier<Long> count;
+    private final Supplier<Long> large;
+    private final Version stored;
+    private final @Nullable ChangeFinder changes;
 
     /** The table as it really is, if this shows it after a write that has not happened. */
     private final @Nullable Snapshot real;
 
     private Snapshot(
-            Location location, VersionReader versions, Dataset<Row> rows, @Nullable Timeline timeline, boolean pinned) {
+            Location location,
+            VersionReader versions,
+            Dataset<Row> rows,
+            @Nullable Timeline timeline,
+            boolean pinned,
+            LocalDate today) {
         this.location = location;
         this.versions = versions;
         this.rows = rows;
         this.schema = rows.schema();
         this.timeline = timeline;
         this.pinned = pinned;
-        count = new Lazy<>(rows::count);
-        files = new Lazy<>(() -> (long) InputFiles.of(rows).map(List::size).orElse(0));
+        stored = new Version(rows);
+        count = stored::count;
+        large = new Lazy<>(() -> SessionSettings.largeTable(rows.sparkSession()));
+        changes = pinned && timeline != null ? new ChangeFinder(location, versions, stored, timeline, today) : null;
         real = null;
     }
 
@@ -62,7 +75,9 @@ public final class Snapshot {
         pinned = real.pinned;
         RowSet removed = write.removed();
         count = new Lazy<>(() -> write.added().count() + (removed == null ? 0 : real.count() - removed.count()));
-        files = real.files;
+        stored = real.stored;
+        large = real.large;
+        changes = real.changes;
     }
 
     /** The table as a write would leave it, with that write as its newest commit. */
@@ -71,27 +86,31 @@ public final class Snapshot {
     }
 
     public static Snapshot open(SparkSession spark, Location table) {
+        return open(spark, table, LocalDate.now(ZoneOffset.UTC));
+    }
+
+    /** New rows are looked for near {@code today} first. */
+    public static Snapshot open(SparkSession spark, Location table, LocalDate today) {
         VersionReader versions = new VersionReader(spark, table);
         Timeline timeline = null;
         try {
-            timeline = timeline(spark, table, versions);
-            return new Snapshot(table, versions, versions.at(timeline.version()), timeline, true);
+            timeline = timeline(spark, table);
+            return new Snapshot(table, versions, versions.at(timeline.version()), timeline, true, today);
         } catch (Exception noVersions) {
             // Spark's checked exceptions arrive undeclared. If the table is broken, reading it plainly says how.
-            return new Snapshot(table, versions, readCurrent(spark, table), timeline, false);
+            return new Snapshot(table, versions, readCurrent(spark, table), timeline, false, today);
         }
     }
 
-    private static Timeline timeline(SparkSession spark, Location table, VersionReader versions) {
+    private static Timeline timeline(SparkSession spark, Location table) {
         if (!table.isPath()) {
-            return new SqlTimeline(spark, table, versions, null);
+            return new SqlTimeline(spark, table, null);
         }
         try {
-            LogFolder log = new LogFolder(spark, table);
-            return new LogTimeline(log, () -> new SqlTimeline(spark, table, versions, log.newest()));
+            return new LogTimeline(new LogFolder(spark, table));
         } catch (Exception | LinkageError outOfReach) {
             // Spark Connect has neither a SparkContext nor Hadoop's classes.
-            return new SqlTimeline(spark, table, versions, null);
+            return new SqlTimeline(spark, table, null);
         }
     }
 
@@ -161,9 +180,19 @@ public final class Snapshot {
         InputFiles.of(table.limit(1));
     }
 
+    /** Whether it has so many rows that sparing a read of them is worth some more queries. */
+    public boolean isLarge() {
+        return version() != null && isLarge(count());
+    }
+
+    /** The same for some of its rows. */
+    public boolean isLarge(long someRows) {
+        return someRows >= large.get();
+    }
+
     /** Zero where the engine lists no files. */
     public long fileCount() {
-        return files.get();
+        return stored.files().map(List::size).orElse(0);
     }
 
     /** How many files hold some of its rows, with a pending write as one more. Zero where the engine does not say. */
@@ -226,7 +255,8 @@ public final class Snapshot {
 
     /** What changed since the bookmark, with bounds on those of {@code fields} that Delta keeps statistics for. */
     public Changes changesSince(@Nullable Bookmark earlier, List<Field> fields) {
-        if (!pinned || timeline == null) {
+        ChangeFinder finder = changes;
+        if (finder == null || timeline == null) {
             return new Changes.Unknown("the table has no versions that can be compared");
         }
         if (earlier == null) {
@@ -243,7 +273,11 @@ public final class Snapshot {
             return Changes.Known.none(earlier.version());
         }
         try {
-            return timeline.changesAfter(earlier.version(), Bounds.supported(fields));
+            List<Field> bounded = Bounds.supported(fields);
+            Supplier<Changes> committed = () -> finder.after(earlier.version(), bounded);
+            return timeline instanceof PendingTimeline pending
+                    ? pending.changesAfter(earlier.version(), bounded, committed)
+                    : committed.get();
         } catch (Exception failure) {
             return new Changes.Unknown(
                     "the changes since version " + earlier.version() + " cannot be read: " + Errors.describe(failure));

@@ -1,15 +1,16 @@
 package io.factwatch.delta;
 
-import io.factwatch.common.Field;
 import io.factwatch.common.Json;
 import io.factwatch.common.Location;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -26,15 +27,15 @@ final class SqlTimeline implements Timeline {
 
     private final SparkSession spark;
     private final Location table;
-    private final VersionReader versions;
+    private final Map<Long, RowCounts> rowCounts = new HashMap<>();
     private final NavigableMap<Long, Commit> entries = new TreeMap<>();
     private final long version;
     private boolean exhausted;
 
-    SqlTimeline(SparkSession spark, Location table, VersionReader versions, @Nullable Long pinned) {
+    SqlTimeline(SparkSession spark, Location table, @Nullable Long pinned) {
         this.spark = spark;
         this.table = table;
-        this.versions = versions;
+
         fetch(FIRST_PAGE);
         version = pinned != null ? pinned : entries.lastKey();
     }
@@ -52,18 +53,25 @@ final class SqlTimeline implements Timeline {
         return Optional.ofNullable(entries.get(wanted));
     }
 
+    @Override
+    public synchronized Optional<RowCounts> rowCounts(long wanted) {
+        return Optional.ofNullable(rowCounts.get(wanted));
+    }
+
     private void fetch(int limit) {
         List<Row> rows =
                 spark.sql("DESCRIBE HISTORY " + table.sql() + " LIMIT " + limit).collectAsList();
-        rows.stream().map(SqlTimeline::entry).forEach(entry -> entries.putIfAbsent(entry.version(), entry));
+        rows.stream().map(this::entry).forEach(entry -> entries.putIfAbsent(entry.version(), entry));
         exhausted = rows.size() < limit || limit == MOST_COMMITS;
     }
 
-    private static Commit entry(Row row) {
+    private Commit entry(Row row) {
         String operation = Objects.requireNonNullElse(row.getAs("operation"), "unnamed");
         Object timestamp = row.getAs("timestamp");
         Instant time = timestamp instanceof java.sql.Timestamp legacy ? legacy.toInstant() : (Instant) timestamp;
-        RowEffect effect = RowEffect.of(operation, map(row, "operationParameters"), map(row, "operationMetrics"));
+        Map<String, String> metrics = map(row, "operationMetrics");
+        RowEffect effect = RowEffect.of(operation, map(row, "operationParameters"), metrics);
+        RowCounts.of(operation, effect, metrics).ifPresent(counts -> rowCounts.put(row.getAs("version"), counts));
         return new Commit(
                 row.<Long>getAs("version"),
                 time,
@@ -86,8 +94,8 @@ final class SqlTimeline implements Timeline {
         return row.isNullAt(index) ? Map.of() : row.getJavaMap(index);
     }
 
-    @Override
-    public synchronized Changes changesAfter(long since, List<Field> fields) {
+    /** The changes after {@code since}, by the files that each stretch of writes added. */
+    synchronized Changes changesAfter(long since, AddedFiles files) {
         if (commit(since).isEmpty()) {
             return Operations.expired(since);
         }
@@ -124,10 +132,12 @@ final class SqlTimeline implements Timeline {
             extendsSpan = true;
         }
         Region added = new Region();
+        Set<String> newFiles = null;
         for (Span span : spans.size() > MOST_SPANS ? List.of(new Span(since, version)) : spans) {
-            AddedFiles files = new AddedFiles(versions.at(span.from()), versions.at(span.to()));
-            files.boxes(fields).forEach(added::add);
+            Set<String> paths = files.addTo(added, span.from(), span.to());
+            // A later commit may have moved the rows into other files.
+            newFiles = span.to() == version && spans.size() == 1 ? paths : null;
         }
-        return new Changes.Known(since, added, removed);
+        return new Changes.Known(since, added, removed, newFiles);
     }
 }

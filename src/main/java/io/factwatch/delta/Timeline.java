@@ -1,7 +1,5 @@
 package io.factwatch.delta;
 
-import io.factwatch.common.Field;
-import java.util.List;
 import java.util.Optional;
 
 /** The commits of a Delta table up to the pinned version. */
@@ -11,6 +9,6 @@ interface Timeline {
     /** Empty once the log has expired. */
     Optional<Commit> commit(long version);
 
-    /** The changes after {@code version}, with bounds on as many of {@code fields} as can be had. */
-    Changes changesAfter(long version, List<Field> fields);
+    /** What a commit that {@link #commit} has given says of its rows. */
+    Optional<RowCounts> rowCounts(long version);
 }

@@ -1,5 +1,6 @@
 package io.factwatch.delta;
 
+import io.factwatch.common.Attempt;
 import io.factwatch.common.Field;
 import io.factwatch.common.Location;
 import java.util.List;
@@ -22,7 +23,26 @@ final class VersionReader {
 
     /** The newest version has to be read first, since its columns are the ones that get protected. */
     Dataset<Row> at(long version) {
-        DataFrameReader reader = spark.read().option("versionAsOf", version);
+        return read(spark.read().option("versionAsOf", version));
+    }
+
+    /** The change data feed of the commits after {@code since}. It fails where there is none. */
+    Dataset<Row> feed(long since, long version) {
+        return read(spark.read()
+                .option("readChangeFeed", true)
+                .option("startingVersion", since + 1)
+                .option("endingVersion", version));
+    }
+
+    /** Whether the table keeps a change data feed now. */
+    boolean hasFeed() {
+        return Attempt.of(() -> spark.sql("SHOW TBLPROPERTIES " + table.sql()).collectAsList()).value().stream()
+                .flatMap(List::stream)
+                .anyMatch(row -> "delta.enableChangeDataFeed".equalsIgnoreCase(row.getString(0))
+                        && Boolean.parseBoolean(row.getString(1)));
+    }
+
+    private Dataset<Row> read(DataFrameReader reader) {
         Dataset<Row> rows = table.isPath() ? reader.format("delta").load(table.value()) : reader.table(table.sql());
         return GeneratedPartitions.hide(rows, partitionSources(rows));
     }

@@ -43,6 +43,11 @@ public record SummaryScan(Column day, List<Column> segments, List<Field> fields,
 
     private static final int MOST_IDENTITY_COLUMNS = 32;
     private static final int MERGING_TASKS = 2;
+
+    /** So few rows are counted by a few tasks, whose counts need no merging before the driver. */
+    private static final long FEW_ROWS = 4_000_000;
+
+    private static final int FEW_TASKS = 4;
     /** A slice is counted in full only up to this size, which its counts can hold. */
     private static final long MOST_UNSAMPLED = 100_000_000;
 
@@ -129,7 +134,8 @@ public record SummaryScan(Column day, List<Column> segments, List<Field> fields,
                 .toArray(Column[]::new));
         Map<Object, Long> rowsById = new HashMap<>();
         sizes.values().forEach(size -> rowsById.put(size.id(), size.rows()));
-        Map<Slice, SliceSummary> counted = count(rows.where(sampling.draws(hash, id, rowsById)), hash, read);
+        boolean few = sizes.values().stream().mapToLong(Size::rows).sum() <= FEW_ROWS;
+        Map<Slice, SliceSummary> counted = count(rows.where(sampling.draws(hash, id, rowsById)), hash, read, few);
 
         List<Object> unfair = new ArrayList<>();
         sizes.forEach((slice, size) -> {
@@ -139,7 +145,7 @@ public record SummaryScan(Column day, List<Column> segments, List<Field> fields,
             }
         });
         if (!unfair.isEmpty()) {
-            counted.putAll(count(rows.where(id.isin(unfair.toArray())), hash, read));
+            counted.putAll(count(rows.where(id.isin(unfair.toArray())), hash, read, few));
         }
 
         Map<Slice, Map<Field, Summary>> summaries = new HashMap<>();
@@ -153,18 +159,20 @@ public record SummaryScan(Column day, List<Column> segments, List<Field> fields,
         return summaries;
     }
 
-    private Map<Slice, SliceSummary> count(Dataset<Row> rows, Column hash, List<Field> read) {
+    private Map<Slice, SliceSummary> count(Dataset<Row> rows, Column hash, List<Field> read, boolean few) {
         Stream<Column> columns = Stream.of(
                         Stream.of(day, hash), segmentText(), read.stream().map(SummaryScan::value))
                 .flatMap(part -> part);
         List<ValueReader> readers = read.stream().map(SummaryScan::reader).toList();
-        return SliceSummary.merge(rows.select(numbered(columns))
-                .mapPartitions(new SliceCounter(segments.size(), readers, zone), Encoders.BINARY())
-                // What reaches the driver must not grow with the number of files.
-                .repartition(MERGING_TASKS)
-                .mapPartitions(new Merger(), Encoders.BINARY())
-                .collectAsList()
-                .iterator());
+        Dataset<Row> values = rows.select(numbered(columns));
+        SliceCounter counter = new SliceCounter(segments.size(), readers, zone);
+        // What reaches the driver must not grow with the number of files.
+        Dataset<byte[]> counts = few
+                ? values.coalesce(FEW_TASKS).mapPartitions(counter, Encoders.BINARY())
+                : values.mapPartitions(counter, Encoders.BINARY())
+                        .repartition(MERGING_TASKS)
+                        .mapPartitions(new Merger(), Encoders.BINARY());
+        return SliceSummary.merge(counts.collectAsList().iterator());
     }
 
     private record Merger() implements MapPartitionsFunction<byte[], byte[]> {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -30,6 +31,9 @@ public final class DuplicateFinder {
     private static final long WORTH_ORDERING = 5_000_000;
 
     private static final int MOST_RANGES = 100_000;
+
+    /** The most rows that {@link #inOneTask} is meant for. */
+    static final long ONE_TASK_ROWS = 1_500_000;
 
     private final Key key;
     private final Column fingerprint;
@@ -66,6 +70,19 @@ public final class DuplicateFinder {
                 .orElseGet(() -> find(rows, Layout.forRows(expectedRows), FingerprintFilter.everything()));
     }
 
+    /** For a few files, which one task reads and compares sooner than a shuffle would. */
+    Duplicates inOneTask(Dataset<Row> rows) {
+        if (!key.isHashable()) {
+            return groupAll(rows);
+        }
+        FingerprintPacker packer = new FingerprintPacker(Layout.forRows(0), FingerprintFilter.everything());
+        return settle(
+                rows,
+                Layout.forRows(ONE_TASK_ROWS),
+                packer.filter(),
+                probe(packer.over(fingerprints(rows)).coalesce(1), packer.layout()));
+    }
+
     /** Exact in any order, and quick in key order. */
     Duplicates amongOrdered(Dataset<Row> rows, Ordinal ordinal, long expectedRows) {
         KeyRangeFinder finder = new KeyRangeFinder(Layout.forRows(expectedRows).shareOf(MOST_RANGES));
@@ -98,18 +115,46 @@ public final class DuplicateFinder {
             return among(rows, expectedRows);
         }
         FingerprintFilter filter = FingerprintFilter.of(fingerprints(slice), sliceRows);
-        return find(rows, Layout.forRows(sliceRows + expectedRows / 100), filter)
-                .of(sliceRows);
+        return passing(rows, filter, sliceRows + expectedRows / 100).of(sliceRows);
+    }
+
+    /** At least the duplicated keys whose fingerprints pass a filter, as about {@code expectedRows} do. */
+    Duplicates passing(Dataset<Row> rows, FingerprintFilter filter, long expectedRows) {
+        return find(rows, Layout.forRows(expectedRows), filter);
+    }
+
+    /** For rows whose fingerprints are at hand in the blocks of a {@link DayPacker}. */
+    Duplicates amongPacked(Dataset<Row> rows, Dataset<byte[]> packed, long expectedRows) {
+        FingerprintPacker packer = new FingerprintPacker(Layout.forRows(expectedRows), FingerprintFilter.everything());
+        MapPartitionsFunction<byte[], byte[]> repack = blocks -> packer.read(DayPacker.unpacking(blocks));
+        return find(rows, packer, packed.mapPartitions(repack, Encoders.BINARY()));
+    }
+
+    Column fingerprint() {
+        return fingerprint;
     }
 
     private Duplicates find(Dataset<Row> rows, Layout layout, FingerprintFilter filter) {
         if (!key.isHashable()) {
             return groupAll(rows);
         }
-        Dataset<byte[]> blocks = new FingerprintPacker(layout, filter).over(fingerprints(rows));
-        FingerprintProbe.Candidates candidates = FingerprintProbe.Candidates.read(layout.shuffle(blocks)
+        FingerprintPacker packer = new FingerprintPacker(layout, filter);
+        return find(rows, packer, packer.over(fingerprints(rows)));
+    }
+
+    private Duplicates find(Dataset<Row> rows, FingerprintPacker packer, Dataset<byte[]> blocks) {
+        return settle(
+                rows, packer.layout(), packer.filter(), probe(packer.layout().shuffle(blocks), packer.layout()));
+    }
+
+    private static FingerprintProbe.Candidates probe(Dataset<byte[]> blocksByBucket, Layout layout) {
+        return FingerprintProbe.Candidates.read(blocksByBucket
                 .mapPartitions(new FingerprintProbe(layout.shareOf(Duplicates.MOST_LISTED)), Encoders.BINARY())
                 .collectAsList());
+    }
+
+    private Duplicates settle(
+            Dataset<Row> rows, Layout layout, FingerprintFilter filter, FingerprintProbe.Candidates candidates) {
         if (!candidates.complete()) {
             return KeyParts.areExact(key) ? countKeys(rows, layout, filter) : groupAll(rows);
         }

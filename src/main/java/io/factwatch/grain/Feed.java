@@ -12,7 +12,7 @@ import org.apache.spark.sql.functions;
 interface Feed<T> {
     int ROWS_PER_STEP = 4_096;
 
-    /** Gives {@code sink} the next {@link #ROWS_PER_STEP} rows, and returns false if the input ended first. */
+    /** Gives {@code sink} up to {@link #ROWS_PER_STEP} more rows, and returns false once the input has ended. */
     boolean step(Consumer<T> sink);
 
     /** Turns one task's rows into blocks of bytes. */

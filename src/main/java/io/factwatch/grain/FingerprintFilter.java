@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
@@ -48,9 +49,24 @@ final class FingerprintFilter implements Serializable {
         return filter;
     }
 
+    /** The filter of those fingerprints whose places are {@code wanted}. */
+    static FingerprintFilter of(long[] fingerprints, IntPredicate wanted) {
+        FingerprintFilter filter = sizedFor(fingerprints.length);
+        for (int place = 0; place < fingerprints.length; place++) {
+            if (wanted.test(place)) {
+                filter.add(fingerprints[place]);
+            }
+        }
+        return filter;
+    }
+
+    private void add(long fingerprint) {
+        words[wordOf(fingerprint)] |= bitsOf(fingerprint);
+    }
+
     /** Adds fingerprints, and returns the filter in the form that {@link #merge} reads. */
     byte[] bytesWith(Iterator<Long> fingerprints) {
-        fingerprints.forEachRemaining(fingerprint -> words[wordOf(fingerprint)] |= bitsOf(fingerprint));
+        fingerprints.forEachRemaining(this::add);
         ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES);
         bytes.asLongBuffer().put(words);
         return bytes.array();

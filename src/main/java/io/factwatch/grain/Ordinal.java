@@ -30,6 +30,7 @@ record Ordinal(Field lead, @Nullable Field second) {
     private static final int HEAD_ROWS = 1_000;
     private static final int MOST_FILES_PER_VALUE = 3;
     private static final int MOST_RANGES = 128;
+    private static final int MOST_VALUES = 10_000;
 
     /** The ordinal of every key whose lead is NULL or too large. */
     private static final long NONE = Long.MIN_VALUE;
@@ -71,10 +72,12 @@ record Ordinal(Field lead, @Nullable Field second) {
         if (leadOf(ranges.get(0).first()) == leadOf(NONE)) {
             return lit(true);
         }
-        Map<Boolean, List<KeyRange>> bySingleValue = (ranges.size() <= MOST_RANGES
-                        ? ranges
-                        : List.of(ranges.stream().reduce(KeyRange::and).orElseThrow()))
-                .stream().collect(partitioningBy(range -> leadOf(range.first()) == leadOf(range.last())));
+        Map<Boolean, List<KeyRange>> bySingleValue =
+                ranges.stream().collect(partitioningBy(range -> leadOf(range.first()) == leadOf(range.last())));
+        if (ranges.size() > MOST_VALUES
+                || Objects.requireNonNull(bySingleValue.get(false)).size() > MOST_RANGES) {
+            return covering(rows, List.of(ranges.stream().reduce(KeyRange::and).orElseThrow()));
+        }
         Column single = WholeNumbers.oneOf(
                 rows,
                 lead,

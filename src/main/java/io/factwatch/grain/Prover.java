@@ -1,14 +1,18 @@
 package io.factwatch.grain;
 
 import static org.apache.spark.sql.functions.expr;
+import static org.apache.spark.sql.functions.lit;
 
-import io.factwatch.common.Words;
+import io.factwatch.common.Field;
+import io.factwatch.delta.ChangeFeed;
 import io.factwatch.delta.Changes;
-import io.factwatch.delta.Region;
+import io.factwatch.delta.RowSet;
 import io.factwatch.delta.Snapshot;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.jspecify.annotations.Nullable;
 
 /** Proves a key on a pinned table, reading no more than an earlier proof makes necessary. */
 public final class Prover {
@@ -16,23 +20,49 @@ public final class Prover {
 
     private final Snapshot table;
     private final Key key;
+    private final @Nullable Column filter;
     private final Dataset<Row> rows;
     private final DuplicateFinder finder;
+    private final @Nullable Indexer indexer;
 
-    public Prover(Snapshot table, Key key, Column filter, int mostSamples) {
+    /** Without an {@code indexer}, no index is read or kept. */
+    public Prover(Snapshot table, Key key, @Nullable Column filter, int mostSamples, @Nullable Indexer indexer) {
         this.table = table;
         this.key = key;
-        this.rows = table.rows().where(filter);
+        this.filter = filter;
+        this.rows = filter == null ? table.rows() : table.rows().where(filter);
         this.finder = new DuplicateFinder(key, mostSamples);
+        this.indexer = KeyParts.areExact(key) ? indexer : null;
     }
 
     public Proof whole(String reason) {
-        return new Proof(
-                table.bookmark(),
-                finder.among(rows, table.count()),
-                ProofScope.WHOLE_TABLE,
-                null,
-                "the whole table, because " + reason);
+        return whole(finder.among(rows, table.count()), reason);
+    }
+
+    private Proof whole(Duplicates found, String reason) {
+        return new Proof(table.bookmark(), found, ProofScope.WHOLE_TABLE, null, "the whole table, because " + reason);
+    }
+
+    /** The same, with an index for the loads to come if each would otherwise read all older keys. */
+    public Proof first(String reason) {
+        Indexer own = indexer;
+        return own == null || own.days().equals(KeyIndex.Days.NONE) || !table.isLarge() || isRebuilt() || !isScattered()
+                ? whole(reason)
+                : own.build(rows, finder)
+                        .flatMap(index -> own.among(rows, index, finder))
+                        .map(outcome -> whole(outcome.found(), reason).with(outcome.index()))
+                        .orElseGet(() -> whole(reason));
+    }
+
+    /** Whether its last load replaced it, as its next one then will. */
+    private boolean isRebuilt() {
+        return table.loads(0, 1).stream().anyMatch(load -> load.operation().contains("REPLACE"));
+    }
+
+    /** Whether file statistics leave one key open in most files. */
+    private boolean isScattered() {
+        int files = table.filesBehind(rows.where(new RowSet(rows.limit(1), key.fields()).conditionOn(key.fields())));
+        return files > 0 && 2L * files >= table.fileCount();
     }
 
     /** Compares only the recent days that a condition selects, and says so in {@code gap}. */
@@ -54,55 +84,52 @@ public final class Prover {
     }
 
     /** Carries an earlier proof over the changes since. */
-    public Proof extend(Proof earlier, Changes.Known changes, boolean sliceOnly) {
+    public Proof extend(Proof earlier, Changes.Known all, boolean sliceOnly) {
+        ChangeFeed feed = all.feed();
+        // An update that keeps its key, and the day that an index has it under, needs no new proof.
+        Changes.Known changes = feed == null
+                ? all
+                : feed.changesTo(
+                        Stream.concat(
+                                        key.fields().stream().map(Field::column),
+                                        Stream.ofNullable(indexer)
+                                                .map(own -> own.days().number()))
+                                .toList(),
+                        filter == null ? lit(true) : filter);
         boolean wasClean = earlier.duplicates().keys() == 0;
         String since = "since version " + changes.sinceVersion();
         if (!wasClean && !changes.removed().isEmpty()) {
             return whole("rows were removed " + since + ", which may have repaired its duplicates");
         }
+        KeyIndex index = earlier.index();
         if (changes.added().isEmpty()) {
             return new Proof(
                     table.bookmark(),
                     earlier.duplicates(),
                     earlier.coverage(),
                     earlier.gap(),
-                    "nothing, because no rows were added " + since);
+                    "nothing, because no " + (all.added().isEmpty() ? "rows" : "keys") + " were added " + since,
+                    indexer != null
+                                    && index != null
+                                    && index.definition().equals(indexer.days().definition())
+                            ? index
+                            : null);
         }
-        Region added = changes.added();
-        Dataset<Row> slice = rows.where(added.condition());
-        Duplicates found;
-        String read = "the rows added " + since;
-        if (sliceOnly || changes.keepsApart(key.fields())) {
-            found = finder.among(slice, added.rows());
-        } else {
-            // Every copy of a new key lies within the new rows' bounds on the key's columns.
-            Dataset<Row> near = rows.where(added.conditionOn(key.fields()));
-            int files = table.filesBehind(near);
-            if (files == 0) {
-                // The engine does not say how many files are near, so it may be all of them.
-                found = finder.touching(slice, near, table.count());
-                read += " and the older rows within their key range";
-            } else if (files <= 2 * added.files() + 1) {
-                found = finder.among(near, added.rows() * Math.max(1, files / added.files()));
-                read += " and the older rows within their key range";
-            } else {
-                // Testing every row against a range is only worth it if that skips files.
-                boolean prunes = 2L * files < table.fileCount();
-                found = finder.touching(
-                        slice, prunes ? near : rows, Math.max(added.rows(), added.rows() / added.files() * files));
-                read += ", and the key columns of "
-                        + (prunes ? Words.count(files, "file") + " within their key range" : "all older rows");
-            }
-        }
-        if (!wasClean && found.keys() > 0) {
-            return whole("new rows share keys while earlier duplicates are open");
+        NewKeys newKeys = new NewKeys(table, key, filter, finder, changes);
+        NewKeys.Outcome outcome = sliceOnly || changes.keepsApart(key.fields())
+                ? newKeys.amongThemselves()
+                : newKeys.amongAll(indexer, index);
+        if (!wasClean && outcome.found().keys() > 0) {
+            return whole("new rows share keys while earlier duplicates are open")
+                    .with(outcome.index());
         }
         return new Proof(
                 table.bookmark(),
-                wasClean ? found : earlier.duplicates(),
+                wasClean ? outcome.found() : earlier.duplicates(),
                 sliceOnly ? ProofScope.EACH_LOAD : earlier.coverage(),
                 sliceOnly ? SLICE_ONLY : earlier.gap(),
-                read);
+                "the rows added " + since + outcome.read(),
+                outcome.index());
     }
 
     /** Whether a proof leaves out comparisons that are now wanted. */

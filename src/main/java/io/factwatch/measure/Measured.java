@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param failures why a measure could not be taken
  * @param wholeUnder the day that a table without a day column is measured under
  * @param read what was read and why
+ * @param adjustedRows for the days that a change data feed spared reading, how many rows they gained and lost together
  * @param summaries those of each check that watches values, by its name
  */
 public record Measured(
@@ -35,9 +36,9 @@ public record Measured(
         Map<Measure, String> failures,
         @Nullable LocalDate wholeUnder,
         String read,
+        Map<LocalDate, Long> adjustedRows,
         Map<String, Attempt<Summarized>> summaries) {
-
-    /** What the shared scan gives, before any values are summarized. */
+    /** Figures that come from the table's rows alone, before any values are summarized. */
     public Measured(
             History history,
             History before,
@@ -47,7 +48,7 @@ public record Measured(
             Map<Measure, String> failures,
             @Nullable LocalDate wholeUnder,
             String read) {
-        this(history, before, measures, readWhole, reread, failures, wholeUnder, read, Map.of());
+        this(history, before, measures, readWhole, reread, failures, wholeUnder, read, Map.of(), Map.of());
     }
 
     public static Measured nothing() {
@@ -71,11 +72,13 @@ public record Measured(
     }
 
     public Measured with(History added) {
-        return new Measured(added, before, measures, readWhole, reread, failures, wholeUnder, read, summaries);
+        return new Measured(
+                added, before, measures, readWhole, reread, failures, wholeUnder, read, adjustedRows, summaries);
     }
 
     public Measured withSummaries(Map<String, Attempt<Summarized>> taken) {
-        return new Measured(history, before, measures, readWhole, reread, failures, wholeUnder, read, taken);
+        return new Measured(
+                history, before, measures, readWhole, reread, failures, wholeUnder, read, adjustedRows, taken);
     }
 
     /** The days on which a figure of these measures changed, or a summary that this check keeps. */

@@ -4,12 +4,14 @@ import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 import static org.apache.spark.sql.functions.lit;
 
-import io.factwatch.common.Conditions;
+import io.factwatch.common.Attempt;
 import io.factwatch.common.Errors;
 import io.factwatch.common.Json;
+import io.factwatch.common.Parallel;
 import io.factwatch.common.Sql;
 import io.factwatch.common.Words;
 import io.factwatch.delta.Bookmark;
+import io.factwatch.delta.ChangeFeed;
 import io.factwatch.delta.Changes;
 import io.factwatch.delta.Snapshot;
 import java.time.LocalDate;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -53,10 +56,10 @@ public final class Measurer {
     /** Rows to measure, with the number of each one's day. Their figures replace those of the {@code covered} days. */
     private record Read(Dataset<Row> rows, Column day, IntPredicate covered, boolean large) {}
 
-    /** A question to statistics, or a glance at the first rows, costs a small job, which pays only on a large read. */
-    private static final long LARGE_READ = 5_000_000;
+    /** Up to this size, one task has measured a load before a shuffle would have been planned. */
+    private static final long ONE_TASK_ROWS = 600_000;
 
-    private static final int MOST_STATISTICS_QUESTIONS = 24;
+    private static final int ONE_TASK_FILES = 4;
 
     private final Snapshot table;
     private final @Nullable DayColumn day;
@@ -65,10 +68,14 @@ public final class Measurer {
     private final History before;
     private final @Nullable LocalDate readFrom;
     private final Map<Measure, StoredMeasure> taken = new HashMap<>();
+    /** Those whose figures came from the table's rows, or its statistics. */
+    private final Set<Measure> scanned = new HashSet<>();
+
     private final Map<Measure, String> failures = new HashMap<>();
     private final Set<Measure> readWhole = new HashSet<>();
     private final Set<Integer> reread = new HashSet<>();
-    private int statisticsQuestions;
+    private final Map<LocalDate, Long> adjustedRows = new HashMap<>();
+    private final ZeroCounts zeroCounts;
 
     public Measurer(Snapshot table, @Nullable DayColumn day, Calendar calendar, @Nullable History stored) {
         this.table = table;
@@ -78,6 +85,7 @@ public final class Measurer {
         String definition = day == null ? "none" : day.definition();
         LocalDate wanted = calendar.readFrom();
         before = stored != null && stored.definition().equals(definition) ? stored : History.empty(definition, wanted);
+        zeroCounts = new ZeroCounts(table, before);
         LocalDate reached = before.readFrom();
         readFrom = reached == null || wanted == null ? null : Days.earlier(reached, wanted);
     }
@@ -91,7 +99,7 @@ public final class Measurer {
             Collection<List<Measure>> groups, boolean keepOthers, Function<@Nullable Bookmark, Changes> changesSince) {
         List<List<Measure>> all =
                 Stream.concat(Stream.of(List.of(Measure.ROWS)), groups.stream()).toList();
-        Set<Measure> wanted = all.stream().flatMap(List::stream).collect(toCollection(LinkedHashSet::new));
+        Set<Measure> wanted = measuresOf(all);
         String read =
                 day == null ? measureToday(all, wanted, changesSince) : measureDays(day, all, wanted, changesSince);
         if (failures.containsKey(Measure.ROWS)) {
@@ -132,7 +140,9 @@ public final class Measurer {
                 Days.dates(reread),
                 failures,
                 day == null ? calendar.today() : null,
-                read);
+                read,
+                adjustedRows,
+                Map.of());
     }
 
     private String measureToday(
@@ -151,7 +161,7 @@ public final class Measurer {
             wanted.forEach(measure -> taken.put(measure, before.stored(measure).repeating(counts.lastKey(), today)));
             return "nothing, because no rows changed since version " + known.sinceVersion();
         }
-        scan(groups, new Read(table.rows(), lit(today), covered, isLarge()));
+        scan(groups, new Read(table.rows(), lit(today), covered, table.isLarge()));
         return "the whole table, because it has no day to divide it by";
     }
 
@@ -175,40 +185,15 @@ public final class Measurer {
         NavigableSet<Integer> days = new TreeSet<>();
         Set<Measure> usable =
                 wanted.stream().filter(measure -> isUsable(measure, days)).collect(toSet());
-        try {
-            days.addAll(
-                    usable.contains(Measure.ROWS)
-                            ? ChangedDays.find(
-                                    readFrom == null
-                                            ? rows
-                                            : table.rows()
-                                                    .where(watched(day)
-                                                            .or(known.added().condition())),
-                                    day,
-                                    known,
-                                    before.rows())
-                            : Set.of());
-        } catch (Exception failure) {
-            // The scan below meets the same fault and pins it on the checks that it concerns.
-            usable.clear();
-        }
         if (!usable.contains(Measure.ROWS)) {
             usable.clear();
         }
-        reread.addAll(days);
-        if (!days.isEmpty()) {
-            // Days that had no rows hold only new ones, which lets Delta prune even where the day is an expression.
-            boolean onlyNew = day.expression() != null
-                    && days.stream().allMatch(each -> before.rows().on(each) == 0)
-                    && readFrom == null;
-            Column selected = onlyNew ? day.select(days).and(known.added().condition()) : day.select(days);
-            scan(
-                    only(groups, usable::contains),
-                    new Read(table.rows().where(selected), day.number(), days::contains, false));
+        String read = usable.isEmpty() ? null : measureChanges(day, only(groups, usable::contains), known, days);
+        if (read == null) {
+            scanWhole(groups, rows, day);
+            return everything + ", because "
+                    + (usable.isEmpty() ? "it had no history to go on from" : "its changed days could not be found");
         }
-        String read = days.isEmpty()
-                ? "nothing, because no rows changed since version " + known.sinceVersion()
-                : "the " + Words.count(days.size(), "day") + " that changed since version " + known.sinceVersion();
         if (usable.size() == wanted.size()) {
             return read;
         }
@@ -216,6 +201,85 @@ public final class Measurer {
                 only(groups, measure -> !usable.contains(measure)), table.rows().where(watched(day)), day);
         return read + ", and " + everything + " for " + Words.count(wanted.size() - (long) usable.size(), "figure")
                 + " that had no history to go on from";
+    }
+
+    /**
+     * Measures the changed days, and those of {@code also}. Returns what was read, or null on a fault, which a whole scan
+     * meets again and pins on the checks that it concerns.
+     */
+    private @Nullable String measureChanges(
+            DayColumn day, List<List<Measure>> groups, Changes.Known known, NavigableSet<Integer> also) {
+        String since = " since version " + known.sinceVersion();
+        Optional<Adjustment> adjustment = adjust(day, groups, known);
+        if (adjustment.isPresent()) {
+            Adjustment done = adjustment.get();
+            done.figures().forEach((measure, figures) -> store(measure, figures, done.changedRows()::containsKey));
+            scanned.clear();
+            reread.addAll(done.changedRows().keySet());
+            done.changedRows().forEach((number, count) -> adjustedRows.put(LocalDate.ofEpochDay(number), count));
+            NavigableSet<Integer> days = new TreeSet<>(also);
+            done.unsettled().values().forEach(days::addAll);
+            scanDays(
+                    only(
+                            groups,
+                            measure -> done.unsettled().containsKey(measure)
+                                    || (!also.isEmpty() && measure.lookup() != null)),
+                    table.rows().where(day.select(days)),
+                    day,
+                    days);
+            return "the rows that the change data feed shows on "
+                    + Words.count(done.changedRows().size(), "day") + since;
+        }
+        Dataset<Row> rows = readFrom == null
+                ? table.rows()
+                : table.rows().where(watched(day).or(known.added().condition()));
+        NavigableSet<Integer> days = Attempt.of(
+                        () -> ChangedDays.find(rows, readFrom == null ? table : null, day, known, before.rows()))
+                .value()
+                .orElse(null);
+        if (days == null) {
+            return null;
+        }
+        days.addAll(also);
+        // Days that had no rows hold only new ones, which lets Delta prune even where the day is an expression.
+        boolean onlyNew = day.expression() != null && storedRows(days) == 0 && readFrom == null;
+        Dataset<Row> selected =
+                table.rows().where(onlyNew ? day.select(days).and(known.added().condition()) : day.select(days));
+        boolean small = known.added().files() <= ONE_TASK_FILES
+                && storedRows(days) + known.added().rows() <= ONE_TASK_ROWS;
+        scanDays(groups, small ? selected.coalesce(1) : selected, day, days);
+        return days.isEmpty()
+                ? "nothing, because no rows changed" + since
+                : "the " + Words.count(days.size(), "day") + " that changed" + since;
+    }
+
+    /** Empty unless there is a feed, it spares a large read, and its figures add up to the table's rows. */
+    private Optional<Adjustment> adjust(DayColumn day, List<List<Measure>> groups, Changes.Known known) {
+        ChangeFeed feed = known.feed();
+        if (feed == null
+                || readFrom != null
+                || ChangedDays.reached(day, known)
+                        .filter(days -> !table.isLarge(storedRows(days)))
+                        .isPresent()) {
+            return Optional.empty();
+        }
+        Parallel.headStart(table::count);
+        return Attempt.of(() ->
+                        Adjustment.of(feed, measuresOf(groups), before, day.number(), Days.number(calendar.judged())))
+                .value()
+                .filter(adjusted -> adjusted.total(before) == table.count());
+    }
+
+    private long storedRows(Collection<Integer> days) {
+        return (long) days.stream().mapToDouble(before.rows()::on).sum();
+    }
+
+    private void scanDays(List<List<Measure>> groups, Dataset<Row> rows, DayColumn day, NavigableSet<Integer> days) {
+        reread.addAll(days);
+        if (!days.isEmpty()) {
+            scanWithoutZeros(
+                    groups, new Read(rows, day.number(), days::contains, false), table.isLarge(storedRows(days)));
+        }
     }
 
     /** All rows or, after a limited first run, those of its days and of every older day that has had a load since. */
@@ -270,21 +334,7 @@ public final class Measurer {
 
     private void scanWhole(List<List<Measure>> groups, Dataset<Row> rows, DayColumn day) {
         groups.forEach(readWhole::addAll);
-        Set<Measure> zero = new HashSet<>();
-        if (isLarge()) {
-            ruleOut(
-                    groups.stream()
-                            .flatMap(List::stream)
-                            .filter(measure -> measure.kind() == Measure.Kind.COUNT
-                                    && !measure.hasUserSql()
-                                    && measure.lookup() == null
-                                    && !measure.equals(Measure.rows(measure.scope())))
-                            .distinct()
-                            .toList(),
-                    zero);
-        }
-        zero.forEach(measure -> store(measure, StoredMeasure.EMPTY, unused -> true));
-        scan(only(groups, measure -> !zero.contains(measure)), new Read(rows, day.number(), unused -> true, isLarge()));
+        scanWithoutZeros(groups, new Read(rows, day.number(), unused -> true, table.isLarge()), table.isLarge());
         if (groups.stream().anyMatch(group -> group.contains(Measure.ROWS))) {
             Stream.of(before.stored(Measure.ROWS), taken.getOrDefault(Measure.ROWS, StoredMeasure.EMPTY))
                     .forEach(stored ->
@@ -292,26 +342,20 @@ public final class Measurer {
         }
     }
 
-    private boolean isLarge() {
-        return table.version() != null && table.count() >= LARGE_READ;
+    /** A question to statistics costs a small job, which pays only on a {@code large} read. */
+    private void scanWithoutZeros(List<List<Measure>> groups, Read read, boolean large) {
+        Set<Measure> zero = large ? zeroCounts.among(measuresOf(groups)) : Set.of();
+        zero.forEach(measure -> store(measure, StoredMeasure.EMPTY, read.covered));
+        scan(only(groups, measure -> !zero.contains(measure)), read);
     }
 
-    /** Finds counts that file statistics show to be 0, such as the nulls of most columns, so these are never read. */
-    private void ruleOut(List<Measure> counts, Set<Measure> zero) {
-        if (counts.isEmpty() || statisticsQuestions++ >= MOST_STATISTICS_QUESTIONS) {
-            return;
-        }
-        if (table.rulesOut(Conditions.anyOf(counts.stream().map(Measure::input).toList()))) {
-            zero.addAll(counts);
-        } else if (counts.size() > 1) {
-            ruleOut(counts.subList(0, counts.size() / 2), zero);
-            ruleOut(counts.subList(counts.size() / 2, counts.size()), zero);
-        }
+    private static Set<Measure> measuresOf(List<List<Measure>> groups) {
+        return groups.stream().flatMap(List::stream).collect(toCollection(LinkedHashSet::new));
     }
 
     /** One scan for all groups; if it fails, halves are tried until the fault is pinned on its group. */
     private void scan(List<List<Measure>> groups, Read read) {
-        Set<Measure> measures = groups.stream().flatMap(List::stream).collect(toCollection(LinkedHashSet::new));
+        Set<Measure> measures = measuresOf(groups);
         if (measures.isEmpty()) {
             return;
         }
@@ -328,7 +372,7 @@ public final class Measurer {
                 scan(groups.subList(groups.size() / 2, groups.size()), read);
             } else {
                 measures.stream()
-                        .filter(measure -> !taken.containsKey(measure))
+                        .filter(measure -> !scanned.contains(measure))
                         .forEach(measure -> failures.put(measure, Errors.describe(failure)));
             }
         }
@@ -336,7 +380,8 @@ public final class Measurer {
 
     private void store(Measure measure, StoredMeasure measured, IntPredicate covered) {
         failures.remove(measure);
-        taken.put(measure, before.stored(measure).replacing(covered, measured));
+        scanned.add(measure);
+        taken.put(measure, taken.getOrDefault(measure, before.stored(measure)).replacing(covered, measured));
     }
 
     private static List<List<Measure>> only(List<List<Measure>> groups, Predicate<Measure> wanted) {

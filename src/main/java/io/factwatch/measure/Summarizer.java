@@ -31,14 +31,20 @@ import org.jspecify.annotations.Nullable;
 /** Brings one check's summaries up to the pinned version. It goes by the changed days that the shared scan found. */
 public record Summarizer(Snapshot table, DayColumn day, Measured measured, SummaryRequest request, SummaryDays days) {
 
+    /** A day's sample holds about two of this share of its rows, which no verdict turns on. */
+    private static final double UNSEEN_SHARE = 1.0 / 4_000;
+
     /** {@code departed} gives the days that failed or were accepted, for a column and a segment. */
     public Summarized update(@Nullable StoredSummaries found, BiFunction<Field, String, Set<LocalDate>> departed) {
         String definition = Json.digest(day.definition(), request.scope().definition());
         StoredSummaries stored = found != null && found.definition().equals(definition)
                 ? found
-                : new StoredSummaries(definition, null, Set.of(), Set.of(), Map.of());
+                : new StoredSummaries(definition, null, Set.of(), Set.of(), Map.of(), Map.of());
         Set<LocalDate> stale = stale(stored);
+        Map<LocalDate, Long> drift = drift(stored);
+        stale.removeAll(drift.keySet());
         NavigableSet<LocalDate> read = daysToRead(stored, stale);
+        drift.keySet().removeAll(read);
         List<LocalDate> skipped = stale.stream()
                 .filter(each ->
                         !read.contains(each) && measured.history().rows().on(each) > 0)
@@ -90,7 +96,7 @@ public record Summarizer(Snapshot table, DayColumn day, Measured measured, Summa
                 read.isEmpty()
                         ? "nothing, because no day that it keeps has changed"
                         : "the values of " + Words.count(read.size(), "day"),
-                new StoredSummaries(definition, measured.history().bookmark(), kept, columns, packed));
+                new StoredSummaries(definition, measured.history().bookmark(), kept, columns, packed, drift));
     }
 
     private NavigableSet<LocalDate> daysToRead(StoredSummaries stored, Set<LocalDate> stale) {
@@ -112,13 +118,36 @@ public record Summarizer(Snapshot table, DayColumn day, Measured measured, Summa
                 request.fields().size());
     }
 
-    private Set<LocalDate> stale(StoredSummaries stored) {
-        // The changed days are those since the shared scan's last version, which a failed run may have missed.
-        boolean inStep = stored.bookmark() != null
+    /** The changed days are those since the shared scan's last version, which a failed run may have missed. */
+    private boolean isInStep(StoredSummaries stored) {
+        return stored.bookmark() != null
                 && stored.bookmark().equals(measured.before().bookmark())
                 && !Sql.isUnstable(request.scope().where());
+    }
+
+    /** The summarized days on which, in all runs since, too few rows are known to have changed for a sample to show it. */
+    private Map<LocalDate, Long> drift(StoredSummaries stored) {
+        Map<LocalDate, Long> drift = new TreeMap<>();
+        if (isInStep(stored) && request.scope().equals(Scope.ALL)) {
+            drift.putAll(stored.drift());
+            measured.adjustedRows().forEach((each, rows) -> drift.merge(each, rows, Long::sum));
+            drift.entrySet()
+                    .removeIf(each -> !stored.days().contains(each.getKey())
+                            || (measured.reread().contains(each.getKey())
+                                    && (!measured.adjustedRows().containsKey(each.getKey())
+                                            || days.open().contains(each.getKey())
+                                            || each.getValue()
+                                                    > UNSEEN_SHARE
+                                                            * measured.history()
+                                                                    .rows()
+                                                                    .on(each.getKey()))));
+        }
+        return drift;
+    }
+
+    private Set<LocalDate> stale(StoredSummaries stored) {
         Set<LocalDate> stale = new TreeSet<>(stored.days());
-        if (inStep) {
+        if (isInStep(stored)) {
             stale.retainAll(measured.reread());
         }
         return stale;

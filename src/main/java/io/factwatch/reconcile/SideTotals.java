@@ -68,6 +68,7 @@ public record SideTotals(String definition, @Nullable Bookmark bookmark, Map<Int
                 ? new TreeSet<>()
                 : ChangedDays.find(
                         side.rows(),
+                        side.where() == null ? side.table() : null,
                         day,
                         known,
                         stored.days.entrySet().stream()

@@ -1,6 +1,7 @@
 package io.factwatch.run;
 
 import static java.util.stream.Collectors.toMap;
+import static org.apache.spark.sql.functions.expr;
 
 import io.factwatch.check.Need;
 import io.factwatch.common.Attempt;
@@ -8,16 +9,19 @@ import io.factwatch.common.Json;
 import io.factwatch.common.Parallel;
 import io.factwatch.common.Sql;
 import io.factwatch.config.Policy;
+import io.factwatch.config.StoreConfig;
 import io.factwatch.config.TableConfig;
 import io.factwatch.delta.Changes;
+import io.factwatch.grain.Indexer;
 import io.factwatch.grain.Key;
+import io.factwatch.grain.KeyIndex;
 import io.factwatch.grain.Proof;
 import io.factwatch.grain.Prover;
 import io.factwatch.lifecycle.Execution;
 import io.factwatch.lifecycle.JobKind;
 import io.factwatch.lifecycle.ScanFinding;
 import io.factwatch.measure.Days;
-import io.factwatch.measure.Scope;
+import io.factwatch.store.Store;
 import io.factwatch.store.TableState;
 import java.time.LocalDate;
 import java.util.HashSet;
@@ -25,9 +29,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the cheapest exact way to prove each key of a table. */
-record KeyProofs(PinnedTable table, Execution run, TableState state, int mostSamples) {
+record KeyProofs(
+        PinnedTable table,
+        Execution run,
+        TableState state,
+        @Nullable StoreConfig store) {
     private static final int PROOFS_AT_ONCE = 4;
 
     /** The proofs that these checks need, by the name of the need. A key that several share is proven once. */
@@ -55,10 +64,30 @@ record KeyProofs(PinnedTable table, Execution run, TableState state, int mostSam
 
     /** The name of a proof in the store. A filter may read the session's time zone. */
     String storedName(Need.KeyProof need) {
-        String zone = need.where() == null
-                ? null
-                : table.table().rows().sparkSession().conf().get("spark.sql.session.timeZone");
-        return Json.digest(need.key().definition(), need.where(), zone);
+        return Json.digest(need.key().definition(), need.where(), need.where() == null ? null : sessionZone());
+    }
+
+    private String sessionZone() {
+        return table.table().rows().sparkSession().conf().get("spark.sql.session.timeZone");
+    }
+
+    private @Nullable Indexer indexer(Need.KeyProof need) {
+        Policy policy = table.config().policy();
+        if (store == null
+                || !policy.keyIndex()
+                || policy.scope() == Policy.Reach.SLICE
+                || Sql.isUnstable(need.where())) {
+            return null;
+        }
+        KeyIndex.Days days = table.usableDay()
+                .filter(day -> !Sql.isUnstable(day.expression()))
+                .map(day -> new KeyIndex.Days(
+                        Json.digest(day.definition(), day.expression() == null ? null : sessionZone()),
+                        day.number(),
+                        day::select))
+                .orElse(KeyIndex.Days.NONE);
+        Store own = new Store(table.table().rows().sparkSession(), store);
+        return new Indexer(own.keyIndex(state.table(), storedName(need)), days, run.kind() == JobKind.RUN);
     }
 
     /** {@code failing} says whether duplicates were reported before, which only a look at them may clear. */
@@ -68,10 +97,12 @@ record KeyProofs(PinnedTable table, Execution run, TableState state, int mostSam
         Proof earlier =
                 state.get(TableState.Kind.PROOF, storedName(need), Proof.class).orElse(null);
         Policy policy = table.config().policy();
-        Prover prover = new Prover(table.table(), key, Scope.of(where).filter(), mostSamples);
+        int mostSamples =
+                store == null || store.samples() == null || run.kind() == JobKind.AUDIT ? 0 : store.samplesPerKey();
+        Prover prover = new Prover(table.table(), key, where == null ? null : expr(where), mostSamples, indexer(need));
         boolean sliceOnly = policy.scope() == Policy.Reach.SLICE;
         if (run.kind() == JobKind.SCAN) {
-            return prover.whole("a scan trusts nothing stored");
+            return prover.whole("a scan trusts nothing stored").keepingIndexOf(earlier);
         }
         if (run.slice() != null) {
             return prover.slice(run.slice(), sliceOnly);
@@ -84,7 +115,8 @@ record KeyProofs(PinnedTable table, Execution run, TableState state, int mostSam
             return afresh(prover, "its filter depends on the clock or on another table", hadDuplicates);
         }
         if (earlier == null) {
-            return afresh(prover, "no earlier proof of this key is recorded", false);
+            String reason = "no earlier proof of this key is recorded";
+            return policy.firstRunDays() == null ? prover.first(reason) : afresh(prover, reason, false);
         }
         if (Prover.isOutgrown(earlier, sliceOnly, policy.firstRunDays() != null)) {
             return prover.whole("the earlier proof covered only part of it");

@@ -23,6 +23,8 @@ import io.factwatch.delta.Changes;
 import io.factwatch.delta.PendingWrite;
 import io.factwatch.delta.Snapshot;
 import io.factwatch.grain.Key;
+import io.factwatch.lifecycle.Execution;
+import io.factwatch.lifecycle.JobKind;
 import io.factwatch.lifecycle.TableIdentity;
 import io.factwatch.measure.DayColumn;
 import io.factwatch.measure.Offenders;
@@ -54,6 +56,7 @@ public final class PinnedTable implements Target {
     private final SparkSession spark;
     private final TableConfig config;
     private final boolean measured;
+    private final LocalDate today;
     private final Lazy<Snapshot> snapshot;
     private final Lazy<Optional<DayColumn>> day;
     private final Lazy<QuietDays> quietDays = new Lazy<>(this::readQuietDays);
@@ -62,15 +65,30 @@ public final class PinnedTable implements Target {
 
     /** {@code measured} says whether the job has a shared scan. */
     public PinnedTable(SparkSession spark, TableConfig config, boolean measured) {
-        this(spark, config, measured, () -> {
-            Snapshot opened = Snapshot.open(spark, config.table());
+        this(spark, config, measured, LocalDate.now(config.policy().zone()));
+    }
+
+    /** For a job that looks for what changed. */
+    public PinnedTable(SparkSession spark, TableConfig config, Execution run) {
+        this(
+                spark,
+                config,
+                run.kind() != JobKind.SCAN,
+                run.day() == null ? run.today(config) : run.day().plusDays(1));
+    }
+
+    private PinnedTable(SparkSession spark, TableConfig config, boolean measured, LocalDate today) {
+        this(spark, config, measured, today, () -> {
+            Snapshot opened = Snapshot.open(spark, config.table(), today);
             // A log that cannot be read is a fault of opening the table, which each of its checks reports.
             opened.bookmark();
             return opened;
         });
     }
 
-    private PinnedTable(SparkSession spark, TableConfig config, boolean measured, Supplier<Snapshot> opening) {
+    private PinnedTable(
+            SparkSession spark, TableConfig config, boolean measured, LocalDate today, Supplier<Snapshot> opening) {
+        this.today = today;
         this.spark = spark;
         this.config = config;
         this.measured = measured;
@@ -81,12 +99,12 @@ public final class PinnedTable implements Target {
 
     /** The table as a write would leave it. */
     public PinnedTable after(PendingWrite write) {
-        return new PinnedTable(spark, config, measured, () -> table().after(write));
+        return new PinnedTable(spark, config, measured, today, () -> table().after(write));
     }
 
     /** The same version under other settings. */
     PinnedTable under(TableConfig other) {
-        return new PinnedTable(spark, other, measured, this::table);
+        return new PinnedTable(spark, other, measured, today, this::table);
     }
 
     /** Whether another run has stored a version that this one, pinned before the state was read, does not reach. */
@@ -162,7 +180,7 @@ public final class PinnedTable implements Target {
         if (location.identity().equals(config.table().identity())) {
             return table();
         }
-        return others.computeIfAbsent(location, unused -> new Lazy<>(() -> Snapshot.open(spark, location)))
+        return others.computeIfAbsent(location, unused -> new Lazy<>(() -> Snapshot.open(spark, location, today)))
                 .get();
     }
 

@@ -195,7 +195,7 @@ public final class Runner {
     }
 
     private PinnedTable pin(WatchedTable table) {
-        return new PinnedTable(spark, table.config(), run.kind() == JobKind.RUN);
+        return new PinnedTable(spark, table.config(), run);
     }
 
     /** Does what needs no stored state, while the store is being read. */

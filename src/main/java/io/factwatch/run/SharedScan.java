@@ -88,7 +88,8 @@ final class SharedScan {
             PinnedTable table, Execution run, List<PlannedCheck> checks, Measured measured) {
         NavigableSet<LocalDate> unread = targets(run, table.config(), checks);
         unread.removeIf(day ->
-                measured.reread().contains(day) || measured.history().rows().on(day) == 0);
+                (measured.reread().contains(day) && !measured.adjustedRows().containsKey(day))
+                        || measured.history().rows().on(day) == 0);
         if (measured.measures().contains(Measure.ROWS) && !unread.isEmpty()) {
             table.day().ifPresent(day -> table.table().requireReadable(day.select(Days.numbers(unread))));
         }

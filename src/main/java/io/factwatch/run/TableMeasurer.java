@@ -10,6 +10,7 @@ import io.factwatch.check.Need;
 import io.factwatch.check.SettledHistory;
 import io.factwatch.common.Attempt;
 import io.factwatch.common.Parallel;
+import io.factwatch.config.StoreConfig;
 import io.factwatch.delta.Snapshot;
 import io.factwatch.grain.Proof;
 import io.factwatch.lifecycle.Execution;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The measure step: meets the needs of a table's checks, and chooses each one's days on the way. */
 public final class TableMeasurer {
@@ -40,11 +42,12 @@ public final class TableMeasurer {
     private final KeyProofs keyProofs;
     private final Queries queries;
 
-    public TableMeasurer(PinnedTable table, Execution run, TableState state, int mostSamples) {
+    /** Without a {@code store}, no samples of keys are taken and no key index is used. */
+    public TableMeasurer(PinnedTable table, Execution run, TableState state, @Nullable StoreConfig store) {
         this.table = table;
         this.run = run;
         this.state = state;
-        keyProofs = new KeyProofs(table, run, state, mostSamples);
+        keyProofs = new KeyProofs(table, run, state, store);
         queries = new Queries(table, run);
     }
 

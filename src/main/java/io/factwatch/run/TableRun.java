@@ -95,12 +95,7 @@ final class TableRun {
         List<PlannedCheck> plan = checks().stream()
                 .map(check -> PlannedCheck.plan(table, check, Objects.requireNonNull(pasts.get(check.name()))))
                 .toList();
-        Measurements measurements = new TableMeasurer(
-                        table,
-                        run,
-                        state,
-                        store.samples() == null || run.kind() == JobKind.AUDIT ? 0 : store.samplesPerKey())
-                .measure(plan, days);
+        Measurements measurements = new TableMeasurer(table, run, state, store).measure(plan, days);
         List<TableOutcome.ResultRow> judged = new ArrayList<>();
         List<KeySample> samples = new ArrayList<>();
         Map<String, CheckState> states = new LinkedHashMap<>();

@@ -17,6 +17,7 @@ import io.factwatch.common.Words;
 import io.factwatch.config.Severity;
 import io.factwatch.config.StoreConfig;
 import io.factwatch.delta.Snapshot;
+import io.factwatch.grain.KeyIndex;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -48,6 +49,7 @@ public final class Store {
     private final StoreTable metrics;
     private final StoreTable state;
     private final StoreTable audits;
+    private final StoreTable keyIndex;
     private final @Nullable StoreTable samples;
 
     public Store(SparkSession spark, StoreConfig config) {
@@ -56,6 +58,7 @@ public final class Store {
         metrics = new StoreTable(spark, config.metrics(), "metrics", null);
         state = new StoreTable(spark, config.state(), "state", metrics);
         audits = new StoreTable(spark, config.audits(), "audits", metrics);
+        keyIndex = new StoreTable(spark, config.keyIndex(), "key_index", metrics);
         samples = config.samples() == null ? null : new StoreTable(spark, config.samples(), "duplicate_keys", metrics);
     }
 
@@ -248,6 +251,11 @@ public final class Store {
                 .toList());
     }
 
+    /** Where the fingerprints of one proof of a table are kept. The table is created by the first that are written. */
+    public KeyIndex.Storage keyIndex(String table, String proof) {
+        return new StoredKeyIndex(keyIndex, table, proof);
+    }
+
     public void addSamples(List<KeySample> keys) {
         if (samples != null) {
             samples.append(keys.stream().map(KeySample::columns).toList());
@@ -256,8 +264,7 @@ public final class Store {
 
     public void expireSamples(Collection<String> tables, Instant now) {
         if (samples != null && !tables.isEmpty() && samples.exists()) {
-            execute("DELETE FROM " + samples.sql() + " WHERE " + named(tables) + " AND expires_at <= timestamp_micros("
-                    + Times.micros(now) + ")");
+            samples.delete(named(tables) + " AND expires_at <= timestamp_micros(" + Times.micros(now) + ")");
         }
     }
 
@@ -321,6 +328,10 @@ public final class Store {
                     execute("OPTIMIZE " + table.sql() + " WHERE " + tables);
                     execute("VACUUM " + table.sql());
                 });
+        if (keyIndex.exists()) {
+            StoredKeyIndex.dropUnused(keyIndex, loaded);
+            execute("VACUUM " + keyIndex.sql());
+        }
     }
 
     /** The condition for the rows about these monitored tables. */

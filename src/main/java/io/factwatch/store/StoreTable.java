@@ -193,14 +193,22 @@ final class StoreTable {
         if (values.isEmpty()) {
             return;
         }
-        createIfAbsent();
         int files = (int)
                 values.stream().map(row -> row.get("table_name")).distinct().count();
-        DataFrameWriter<Row> writer = StoreRows.of(spark, name, values)
-                .coalesce(1 + Math.max(values.size() / ROWS_PER_TASK, files / FILES_PER_TASK))
-                .write()
-                .format("delta")
-                .mode("append");
+        append(
+                StoreRows.of(spark, name, values)
+                        .coalesce(1 + Math.max(values.size() / ROWS_PER_TASK, files / FILES_PER_TASK)),
+                Map.of());
+    }
+
+    void delete(String condition) {
+        Conflicts.retry(() -> execute("DELETE FROM " + sql() + " WHERE " + condition));
+    }
+
+    void append(Dataset<Row> rows, Map<String, String> options) {
+        createIfAbsent();
+        DataFrameWriter<Row> writer =
+                rows.write().format("delta").options(options).mode("append");
         try {
             Conflicts.retry(location.isPath() ? () -> writer.save(location.value()) : () -> writer.saveAsTable(sql()));
         } catch (Exception failure) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Field;
 import io.factwatch.common.Location;
+import io.factwatch.common.SessionSettings;
 import io.factwatch.testing.Lab;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -165,6 +166,28 @@ class ChangesTest {
             assertThatThrownBy(() -> table.requireReadable(col("d").equalTo(day(1))))
                     .isInstanceOf(FactwatchException.class)
                     .hasMessageContainingAll("pilfered is missing or unreadable", ".parquet");
+        }
+    }
+
+    @Test
+    void theLogBehindANameShowsWhichFilesGotDeletionVectors() {
+        Lab lab = create("vectored", rows(0, 3, "5"), "d");
+        lab.sql("ALTER TABLE vectored SET TBLPROPERTIES ('delta.enableDeletionVectors' = 'true')");
+        Bookmark before = open("vectored").get(1).bookmark();
+        lab.sql("UPDATE vectored SET id = -id WHERE id = 100001");
+        for (boolean readsLog : List.of(true, false)) {
+            SparkSession session = Lab.spark().newSession();
+            session.conf().set(SessionSettings.READ_LOG, readsLog);
+            Snapshot table = Snapshot.open(session, new Location("vectored"));
+            Changes.Known known = (Changes.Known) table.changesSince(before, Field.all(table.schema()));
+
+            assertThat(known.addedAmong(table.rows()).collectAsList())
+                    .map(row -> row.getLong(0))
+                    .containsExactly(-100_001L);
+            assertThat(table.rowsAt(before.version())
+                            .where(known.removed().condition())
+                            .count())
+                    .isEqualTo(readsLog ? 5 : 20);
         }
     }
 

@@ -34,7 +34,7 @@ class ProverTest {
     }
 
     private Prover prover(Snapshot table) {
-        return new Prover(table, Key.resolve(table.schema(), List.of("id")), functions.lit(true), 5);
+        return new Prover(table, Key.resolve(table.schema(), List.of("id")), null, 5, null);
     }
 
     /** Appends the ids in files of ten, then carries a proof over everything that has happened since it. */

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.factwatch.common.Parallel;
+import io.factwatch.common.SessionSettings;
 import io.factwatch.generate.AlertState;
 import io.factwatch.store.Result;
 import io.factwatch.store.StoreViews;
@@ -27,6 +28,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * After any Delta operation, acceptance or loss of state, the verdicts, the open failures, the exit code, the alert and
- * every stored day agree with plain SQL. Half of the tables go by path, and half by name. The properties {@code
+ * every stored day agree with plain SQL. Half of the tables go by path, and half by name, with and without a change data feed. Most runs read them as large ones, through the key index. The properties {@code
  * operations}, {@code seed}, {@code tables} and {@code between}, the most operations between two runs, make it longer or
  * different.
  */
@@ -86,7 +88,17 @@ class OperationsPropertyTest {
             // A table that is ahead of the clock has rows dated today, and one that is behind has empty days.
             night = Math.max(night, tables.get(random.nextInt(TABLES)).table.newestDay());
             Instant now = night(night);
-            RunSummary summary = lab.at(now, config.apply(tables)).run();
+            SparkSession session = random.nextInt(8) == 0 ? Lab.spark().newSession() : Lab.asIfLarge();
+            session.conf().set(SessionSettings.READ_LOG, random.nextInt(3) == 0);
+            RunSummary summary = lab.at(session, now, config.apply(tables)).run();
+            if (Boolean.getBoolean("reads")) {
+                summary.results().stream()
+                        .filter(r -> r.checkName().matches("grain|volume"))
+                        .map(r -> "READ " + r.checkName() + " " + r.tableName() + " "
+                                + r.details().get("read"))
+                        .distinct()
+                        .forEach(System.out::println);
+            }
             Map<String, List<String>> open = compare(lab, tables, summary, day(night));
             Watched one = tables.get(random.nextInt(TABLES));
             assertThat(AlertState.evaluate(Lab.spark(), lab.config(config.apply(List.of(one))), now)

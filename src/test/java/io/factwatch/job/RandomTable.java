@@ -62,7 +62,7 @@ final class RandomTable {
         String day = "DATE'" + Lab.day(random.nextInt(newestDay + 1)) + "'";
         String some =
                 "pmod(hash(k, " + random.nextInt(99) + "), 9) = 0" + (random.nextBoolean() ? " AND d = " + day : "");
-        int operation = random.nextInt(27);
+        int operation = random.nextInt(32);
         return switch (operation) {
             case 0, 1, 2, 3 -> sql("INSERT INTO %s " + fresh("DATE'" + Lab.day(++newestDay) + "'"));
             case 4 -> sql("INSERT INTO %s " + fresh(random.nextInt(3) == 0 ? stray() : day));
@@ -106,6 +106,18 @@ final class RandomTable {
                                 ? sql("DELETE FROM " + dimension + " WHERE id = " + (random.nextBoolean() ? 5 : 9))
                                 : "");
             case 24 -> rebuild(random.nextBoolean() ? "true" : "NOT coalesce(" + some + ", false)");
+            case 25 ->
+                sql("ALTER TABLE %s SET TBLPROPERTIES ('delta.enableChangeDataFeed' = '" + (random.nextInt(4) > 0)
+                        + "')");
+            case 26, 27, 28 ->
+                sql(
+                        "MERGE INTO %1$s t USING (SELECT k, max(d) AS d, max(v) AS v, 'new' AS note FROM (SELECT * FROM %1$s WHERE "
+                                + some
+                                + " UNION ALL " + fresh("DATE'" + Lab.day(++newestDay) + "'")
+                                + ") GROUP BY k) s ON t.k = s.k"
+                                + " WHEN MATCHED THEN UPDATE SET v = nullif(pmod(t.v, 5) + 1, 3)"
+                                + " WHEN NOT MATCHED THEN INSERT (k, d, v) VALUES (s.k, s.d, s.v)");
+            case 29 -> sql("UPDATE %s SET d = " + day + " WHERE " + some);
             default -> rare();
         };
     }
@@ -148,7 +160,8 @@ final class RandomTable {
                 .collect(joining(" UNION ALL "));
         return sql(verb + " TABLE %s USING delta " + layout
                 + " TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableDeletionVectors' = '"
-                + random.nextBoolean() + "') AS " + rows);
+                + random.nextBoolean() + "', 'delta.enableChangeDataFeed' = '" + (random.nextInt(3) > 0) + "') AS "
+                + rows);
     }
 
     private String drop() {

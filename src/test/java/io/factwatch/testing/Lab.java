@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.factwatch.check.Status;
 import io.factwatch.check.config.ResolvedConfig;
 import io.factwatch.common.Parallel;
+import io.factwatch.common.SessionSettings;
 import io.factwatch.config.ConfigFile;
 import io.factwatch.engine.Engine;
 import io.factwatch.job.Factwatch;
@@ -47,7 +48,10 @@ public final class Lab {
                                 "spark.delta.logStore.file.impl",
                                 FaultyLogStore.class.getName(),
                                 "spark.sql.shuffle.partitions",
-                                "2"))
+                                "2",
+                                // As under Unity Catalog, so that tables by name go another way than those by path.
+                                SessionSettings.READ_LOG,
+                                "false"))
                 .spark();
     }
 
@@ -143,8 +147,19 @@ public final class Lab {
         return ResolvedConfig.read(ConfigFile.of("factwatch {\n" + store + "\n" + body + "\n}", folder));
     }
 
+    /** A session in which tables of any size are read as large ones are. */
+    public static SparkSession asIfLarge() {
+        SparkSession session = spark().newSession();
+        session.conf().set(SessionSettings.LARGE_TABLE, 0);
+        return session;
+    }
+
     public Factwatch at(Instant now, String body) {
-        return Factwatch.of(spark(), config(body)).withClock(Clock.fixed(now, ZoneOffset.UTC));
+        return at(spark(), now, body);
+    }
+
+    public Factwatch at(SparkSession session, Instant now, String body) {
+        return Factwatch.of(session, config(body)).withClock(Clock.fixed(now, ZoneOffset.UTC));
     }
 
     public RunSummary run(int night, String body) {
