@@ -29,50 +29,101 @@ resources:
         <p>Owner: {{owner}}<br>Runbook: {{runbook}}</p>
         {{/QUERY_RESULT_ROWS}}
       query_text: |
-        SELECT count(*) AS violations,
-          concat_ws(chr(10), transform(slice(sort_array(collect_list(struct(since, day, message)), false), 1, 25), each -> each.message)) AS messages,
-          'owner@example.com' AS owner,
-          coalesce(nullif(concat_ws(' ', sort_array(collect_set(runbook))), ''), 'https://example.com/runbooks/facts') AS runbook
-        FROM (
-          SELECT coalesce(opened_at, run_at) AS since, day, check_name, status, message, owner, runbook
+        WITH
+        -- Every result that was stored under this key of the config.
+        history AS (
+          SELECT *
+          FROM `main`.`factwatch${var.store_suffix}`.`metrics`
+          WHERE table_name = 'lineitem'
+        ),
+        -- The failures and errors that are open now, as the view open_failures has them.
+        still_open AS (
+          SELECT run_id, run_at, job, table_name, table_version, check_name, check_type, column_name, segment, day, status,
+            severity, observed, expected, lower_bound, upper_bound, rows_checked, message, owner, runbook, details, opened_at
           FROM (
-            SELECT run_id, run_at, job, table_name, table_version, check_name, check_type, column_name, segment, day, status,
-              severity, observed, expected, lower_bound, upper_bound, rows_checked, message, owner, runbook, details, opened_at
-            FROM (
-              SELECT *,
-                max(CASE WHEN job = 'run' THEN sequence ELSE '' END) OVER (PARTITION BY table_name) AS table_run,
-                max(CASE WHEN job <> 'accept' THEN struct(sequence, status = 'error' AS erred, definition) END)
-                  OVER (PARTITION BY table_name, check_name) AS check_run,
-                max(sequence) OVER (PARTITION BY table_name, check_name, column_name) AS column_run,
-                row_number() OVER (PARTITION BY table_name, check_name, column_name, segment, day ORDER BY sequence DESC) AS place
-              FROM (SELECT * FROM `main`.`factwatch${var.store_suffix}`.`metrics` WHERE table_name = 'lineitem')
-            ) AS results
-            WHERE place = 1
-              AND check_run.sequence >= table_run
-              AND definition = check_run.definition
-              AND (sequence >= check_run.sequence OR (day IS NOT NULL AND (check_run.erred OR column_run >= check_run.sequence)))
-              AND sequence >= check_run.sequence
-              AND (status = 'error' OR (status = 'fail' AND severity <> 'info'))
-              AND (closes_at IS NULL OR closes_at > current_timestamp())
-          ) AS open_failures
+            SELECT *,
+              -- sequence orders the executions of a table. These are the last of the table, the check and the column.
+              max(CASE WHEN job = 'run' THEN sequence ELSE '' END) OVER (PARTITION BY table_name) AS table_run,
+              max(CASE WHEN job <> 'accept' THEN struct(sequence, status = 'error' AS erred, definition) END)
+                OVER (PARTITION BY table_name, check_name) AS check_run,
+              max(sequence) OVER (PARTITION BY table_name, check_name, column_name) AS column_run,
+              row_number() OVER (PARTITION BY table_name, check_name, column_name, segment, day ORDER BY sequence DESC) AS place
+            FROM history
+          ) AS results
+          -- The newest result on each column, segment and day,
+          WHERE place = 1
+            -- of a check that was part of the last run,
+            AND check_run.sequence >= table_run
+            -- as that check is defined now,
+            AND definition = check_run.definition
+            -- from its last execution, or about an earlier day of a column that it still checks.
+            AND (sequence >= check_run.sequence OR (day IS NOT NULL AND (check_run.erred OR column_run >= check_run.sequence)))
+            -- Open: the last execution of the check repeated it, it alerts, and it has not expired.
+            AND sequence >= check_run.sequence
+            AND (status = 'error' OR (status = 'fail' AND severity <> 'info'))
+            AND (closes_at IS NULL OR closes_at > current_timestamp())
+        ),
+        -- What this alert is about. It has no rows when all is well.
+        offenders AS (
+          SELECT coalesce(opened_at, run_at) AS since, day, check_name, status, message, details, owner, runbook
+          FROM still_open
           WHERE (status = 'error' OR severity = 'block')
           UNION ALL
+          -- One more row if there has been no run for 26 hours.
           SELECT current_timestamp() AS since, CAST(NULL AS DATE) AS day, 'overdue' AS check_name, 'error' AS status,
-            concat('lineitem is overdue: a run is expected every 26 hours, and ',
-              coalesce(concat('the last was at ', date_format(last_at, 'yyyy-MM-dd HH:mm XXX')), 'there has been none'), '.') AS message,
+            headline AS message,
+            map('headline', headline,
+              'effect', 'Nothing that goes wrong in the table is noticed meanwhile.',
+              'advice', 'Look at the job in its scheduler, and start it again.') AS details,
             'owner@example.com' AS owner, 'https://example.com/runbooks/facts' AS runbook
-          FROM (SELECT max(run_at) AS last_at FROM (SELECT * FROM `main`.`factwatch${var.store_suffix}`.`metrics` WHERE table_name = 'lineitem') AS own
-            WHERE job = 'run' AND run_at <= current_timestamp() + INTERVAL 1 HOUR) AS last_run
+          FROM (
+            SELECT max(run_at) AS last_at,
+              concat('lineitem is overdue: a run is expected every 26 hours, and ',
+                coalesce('the last was at ' || date_format(max(run_at), 'yyyy-MM-dd HH:mm XXX'), 'there has been none'),
+                '.') AS headline
+            FROM history
+            -- A result from the future comes from a wrong clock, and does not count.
+            WHERE table_name = 'lineitem' AND job = 'run' AND run_at <= current_timestamp() + INTERVAL 1 HOUR
+          ) AS last_run
           WHERE last_at IS NULL OR last_at < current_timestamp() - INTERVAL 93600 SECONDS
           UNION ALL
+          -- One more row if there has been no scan for 8 days.
           SELECT current_timestamp() AS since, CAST(NULL AS DATE) AS day, 'overdue' AS check_name, 'error' AS status,
-            concat('lineitem is overdue: a scan is expected every 8 days, and ',
-              coalesce(concat('the last was at ', date_format(last_at, 'yyyy-MM-dd HH:mm XXX')), 'there has been none'), '.') AS message,
+            headline AS message,
+            map('headline', headline,
+              'effect', 'Nothing that goes wrong in the table is noticed meanwhile.',
+              'advice', 'Look at the job in its scheduler, and start it again.') AS details,
             'owner@example.com' AS owner, 'https://example.com/runbooks/facts' AS runbook
-          FROM (SELECT max(run_at) AS last_at FROM (SELECT * FROM `main`.`factwatch${var.store_suffix}`.`metrics` WHERE table_name = 'lineitem') AS own
-            WHERE job = 'scan' AND run_at <= current_timestamp() + INTERVAL 1 HOUR) AS last_scan
+          FROM (
+            SELECT max(run_at) AS last_at,
+              concat('lineitem is overdue: a scan is expected every 8 days, and ',
+                coalesce('the last was at ' || date_format(max(run_at), 'yyyy-MM-dd HH:mm XXX'), 'there has been none'),
+                '.') AS headline
+            FROM history
+            -- A result from the future comes from a wrong clock, and does not count.
+            WHERE table_name = 'lineitem' AND job = 'scan' AND run_at <= current_timestamp() + INTERVAL 1 HOUR
+          ) AS last_scan
           WHERE last_at IS NULL OR last_at < current_timestamp() - INTERVAL 691200 SECONDS
-        ) AS offenders
+        ),
+        -- Each message with a line for each of its parts. A row that was stored without parts shows its message.
+        worded AS (
+          SELECT since, day, runbook,
+            concat_ws(chr(10),
+              coalesce(try_element_at(details, 'headline'), message),
+              try_element_at(details, 'facts'),
+              'Cause: ' || try_element_at(details, 'likely_cause'),
+              'Effect: ' || try_element_at(details, 'effect'),
+              'Next step: ' || try_element_at(details, 'advice'),
+              try_element_at(details, 'next_step')) AS text
+          FROM offenders
+        )
+        -- Always one row. The alert fires when violations is above 0, and shows the 25 newest messages.
+        SELECT count(*) AS violations,
+          concat_ws(repeat(chr(10), 2),
+            transform(slice(sort_array(collect_list(struct(since, day, text)), false), 1, 25), each -> each.text)) AS messages,
+          'owner@example.com' AS owner,
+          coalesce(nullif(concat_ws(' ', sort_array(collect_set(runbook))), ''), 'https://example.com/runbooks/facts') AS runbook
+        FROM worded
     factwatch_lineitem-warn:
       display_name: "Factwatch: lineitem has warnings"
       warehouse_id: "${var.warehouse_id}"
@@ -101,31 +152,62 @@ resources:
         <p>Owner: {{owner}}<br>Runbook: {{runbook}}</p>
         {{/QUERY_RESULT_ROWS}}
       query_text: |
+        WITH
+        -- Every result that was stored under this key of the config.
+        history AS (
+          SELECT *
+          FROM `main`.`factwatch${var.store_suffix}`.`metrics`
+          WHERE table_name = 'lineitem'
+        ),
+        -- The failures and errors that are open now, as the view open_failures has them.
+        still_open AS (
+          SELECT run_id, run_at, job, table_name, table_version, check_name, check_type, column_name, segment, day, status,
+            severity, observed, expected, lower_bound, upper_bound, rows_checked, message, owner, runbook, details, opened_at
+          FROM (
+            SELECT *,
+              -- sequence orders the executions of a table. These are the last of the table, the check and the column.
+              max(CASE WHEN job = 'run' THEN sequence ELSE '' END) OVER (PARTITION BY table_name) AS table_run,
+              max(CASE WHEN job <> 'accept' THEN struct(sequence, status = 'error' AS erred, definition) END)
+                OVER (PARTITION BY table_name, check_name) AS check_run,
+              max(sequence) OVER (PARTITION BY table_name, check_name, column_name) AS column_run,
+              row_number() OVER (PARTITION BY table_name, check_name, column_name, segment, day ORDER BY sequence DESC) AS place
+            FROM history
+          ) AS results
+          -- The newest result on each column, segment and day,
+          WHERE place = 1
+            -- of a check that was part of the last run,
+            AND check_run.sequence >= table_run
+            -- as that check is defined now,
+            AND definition = check_run.definition
+            -- from its last execution, or about an earlier day of a column that it still checks.
+            AND (sequence >= check_run.sequence OR (day IS NOT NULL AND (check_run.erred OR column_run >= check_run.sequence)))
+            -- Open: the last execution of the check repeated it, it alerts, and it has not expired.
+            AND sequence >= check_run.sequence
+            AND (status = 'error' OR (status = 'fail' AND severity <> 'info'))
+            AND (closes_at IS NULL OR closes_at > current_timestamp())
+        ),
+        -- What this alert is about. It has no rows when all is well.
+        offenders AS (
+          SELECT coalesce(opened_at, run_at) AS since, day, check_name, status, message, details, owner, runbook
+          FROM still_open
+          WHERE status = 'fail' AND severity = 'warn'
+        ),
+        -- Each message with a line for each of its parts. A row that was stored without parts shows its message.
+        worded AS (
+          SELECT since, day, runbook,
+            concat_ws(chr(10),
+              coalesce(try_element_at(details, 'headline'), message),
+              try_element_at(details, 'facts'),
+              'Cause: ' || try_element_at(details, 'likely_cause'),
+              'Effect: ' || try_element_at(details, 'effect'),
+              'Next step: ' || try_element_at(details, 'advice'),
+              try_element_at(details, 'next_step')) AS text
+          FROM offenders
+        )
+        -- Always one row. The alert fires when violations is above 0, and shows the 25 newest messages.
         SELECT count(*) AS violations,
-          concat_ws(chr(10), transform(slice(sort_array(collect_list(struct(since, day, message)), false), 1, 25), each -> each.message)) AS messages,
+          concat_ws(repeat(chr(10), 2),
+            transform(slice(sort_array(collect_list(struct(since, day, text)), false), 1, 25), each -> each.text)) AS messages,
           'owner@example.com' AS owner,
           coalesce(nullif(concat_ws(' ', sort_array(collect_set(runbook))), ''), 'https://example.com/runbooks/facts') AS runbook
-        FROM (
-          SELECT coalesce(opened_at, run_at) AS since, day, check_name, status, message, owner, runbook
-          FROM (
-            SELECT run_id, run_at, job, table_name, table_version, check_name, check_type, column_name, segment, day, status,
-              severity, observed, expected, lower_bound, upper_bound, rows_checked, message, owner, runbook, details, opened_at
-            FROM (
-              SELECT *,
-                max(CASE WHEN job = 'run' THEN sequence ELSE '' END) OVER (PARTITION BY table_name) AS table_run,
-                max(CASE WHEN job <> 'accept' THEN struct(sequence, status = 'error' AS erred, definition) END)
-                  OVER (PARTITION BY table_name, check_name) AS check_run,
-                max(sequence) OVER (PARTITION BY table_name, check_name, column_name) AS column_run,
-                row_number() OVER (PARTITION BY table_name, check_name, column_name, segment, day ORDER BY sequence DESC) AS place
-              FROM (SELECT * FROM `main`.`factwatch${var.store_suffix}`.`metrics` WHERE table_name = 'lineitem')
-            ) AS results
-            WHERE place = 1
-              AND check_run.sequence >= table_run
-              AND definition = check_run.definition
-              AND (sequence >= check_run.sequence OR (day IS NOT NULL AND (check_run.erred OR column_run >= check_run.sequence)))
-              AND sequence >= check_run.sequence
-              AND (status = 'error' OR (status = 'fail' AND severity <> 'info'))
-              AND (closes_at IS NULL OR closes_at > current_timestamp())
-          ) AS open_failures
-          WHERE status = 'fail' AND severity = 'warn'
-        ) AS offenders
+        FROM worded

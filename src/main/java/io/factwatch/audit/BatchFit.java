@@ -1,6 +1,8 @@
 package io.factwatch.audit;
 
 import io.factwatch.check.ConfiguredCheck;
+import io.factwatch.check.Message;
+import io.factwatch.check.Part;
 import io.factwatch.check.Status;
 import io.factwatch.check.Verdict;
 import io.factwatch.check.config.WatchedTable;
@@ -10,10 +12,12 @@ import io.factwatch.config.Policy;
 import io.factwatch.config.Severity;
 import io.factwatch.lifecycle.Execution;
 import io.factwatch.run.DryRun;
+import io.factwatch.store.Explanation;
 import io.factwatch.store.Result;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** The verdicts on whether a batch can be written at all. A run has none, since Delta would have refused the write. */
 record BatchFit(WatchedTable watched, Write write, Execution run) {
@@ -55,7 +59,9 @@ record BatchFit(WatchedTable watched, Write write, Execution run) {
                 .adding(
                         judged.verdict().status() == Status.PASS
                                 ? null
-                                : "besides: " + judged.result().message())
+                                : "Besides: " + Explanation.of(judged.result()).headline())
+                .effect("Delta would refuse the batch, or change its values")
+                .reworded(message -> message.advising(DryRun.ADVICE, null))
                 .build();
         return run.result(watched.config(), judged.result().tableVersion(), judged.check(), verdict);
     }
@@ -64,10 +70,13 @@ record BatchFit(WatchedTable watched, Write write, Execution run) {
     Result replaceWhere(String condition) {
         long outside = write.rows().rows().where(write.outside()).count();
         Policy policy = watched.config().policy();
-        String message = outside == 0
-                ? "Every row of the batch meets the condition of the overwrite."
-                : "The batch has " + Words.count(outside, "row")
-                        + " outside the condition of the overwrite, so Delta would refuse it.";
+        Message message = outside == 0
+                ? Message.of("Every row of the batch meets the condition of the overwrite")
+                : Message.of("The batch has " + Words.count(outside, "row") + " outside the condition of the overwrite")
+                        .adding(Part.EFFECT, "Delta would refuse it")
+                        .advising(DryRun.ADVICE, null);
+        Map<String, String> details = new TreeMap<>(outside == 0 ? Map.of() : message.details());
+        details.put("condition", condition);
         return new Result(
                 run.runId(),
                 run.now(),
@@ -86,9 +95,9 @@ record BatchFit(WatchedTable watched, Write write, Execution run) {
                 null,
                 0.0,
                 write.rows().count(),
-                message,
+                message.text(),
                 policy.owner(),
                 policy.runbook(),
-                Map.of("condition", condition));
+                details);
     }
 }

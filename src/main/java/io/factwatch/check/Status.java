@@ -6,5 +6,10 @@ public enum Status {
     FAIL,
     NOT_ENOUGH_HISTORY,
     NO_DATA,
-    ERROR
+    ERROR;
+
+    /** Whether something is wrong, with the table or with its check. */
+    public boolean isTrouble() {
+        return this == FAIL || this == ERROR;
+    }
 }

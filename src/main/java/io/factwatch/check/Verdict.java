@@ -8,6 +8,8 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,12 +47,14 @@ public record Verdict(
     }
 
     public static Builder of(Status status, String message) {
-        return new Builder(status, message);
+        return new Builder(status, Message.of(message));
     }
 
     /** The verdict of a check that could not be evaluated. */
     public static Verdict error(String table, String check, String cause) {
-        return of(Status.ERROR, "The check " + check + " on " + table + " could not be evaluated: " + cause)
+        return of(Status.ERROR, "The check " + check + " on " + table + " could not be evaluated")
+                .cause(cause)
+                .effect("A fault that this check would catch can go unnoticed")
                 .build();
     }
 
@@ -68,12 +72,13 @@ public record Verdict(
     }
 
     public Builder toBuilder() {
-        Builder builder = of(status, message)
+        Builder builder = new Builder(status, status.isTrouble() ? Message.read(message, details) : Message.of(message))
                 .about(column, segment, day)
                 .observed(observed)
                 .band(expected, lowerBound, upperBound);
         builder.rowsChecked = rowsChecked;
         builder.details.putAll(details);
+        Stream.of(Part.values()).map(Part::key).forEach(builder.details::remove);
         builder.severity = severity;
         builder.coverage = coverage;
         builder.seen = seen;
@@ -84,7 +89,7 @@ public record Verdict(
     public static final class Builder {
         private final Map<String, String> details = new TreeMap<>();
         private Status status;
-        private String message;
+        private Message message;
         private @Nullable String column;
         private @Nullable String segment;
         private @Nullable LocalDate day;
@@ -97,7 +102,7 @@ public record Verdict(
         private Coverage coverage = Coverage.FULL;
         private @Nullable Seen seen;
 
-        private Builder(Status status, String message) {
+        private Builder(Status status, Message message) {
             this.status = status;
             this.message = message;
         }
@@ -114,9 +119,21 @@ public record Verdict(
             return this;
         }
 
-        /** Adds a clause to the sentence. */
+        /** Adds a sentence to the facts. */
         public Builder adding(@Nullable String clause) {
-            message = clause == null ? message : message.replaceFirst("\\.$", "") + "; " + clause;
+            return reworded(said -> said.adding(Part.FACTS, clause));
+        }
+
+        public Builder cause(@Nullable String clause) {
+            return reworded(said -> said.adding(Part.CAUSE, clause));
+        }
+
+        public Builder effect(@Nullable String clause) {
+            return reworded(said -> said.adding(Part.EFFECT, clause));
+        }
+
+        public Builder reworded(UnaryOperator<Message> change) {
+            message = change.apply(message);
             return this;
         }
 
@@ -183,7 +200,10 @@ public record Verdict(
         }
 
         public Verdict build() {
-            String sentence = message.endsWith(".") || message.endsWith("?") ? message : message + ".";
+            Map<String, String> all = new TreeMap<>(details);
+            if (status.isTrouble()) {
+                all.putAll(message.details());
+            }
             return new Verdict(
                     column,
                     segment,
@@ -194,8 +214,8 @@ public record Verdict(
                     lower,
                     upper,
                     rowsChecked,
-                    sentence,
-                    Collections.unmodifiableMap(new TreeMap<>(details)),
+                    message.text(),
+                    Collections.unmodifiableMap(all),
                     severity,
                     coverage,
                     seen);

@@ -26,7 +26,7 @@ final class AlertsCommand extends ConfigCommand {
         } else {
             for (AlertState state : firing) {
                 print(state.alert() + ": " + Words.count(state.violations(), "violation"));
-                state.messages().lines().forEach(message -> print("  " + message));
+                state.messages().lines().forEach(message -> print(message.isEmpty() ? "" : "  " + message));
                 Terminal.contact(state.owner(), state.runbook()).ifPresent(contact -> print("  " + contact));
             }
             print(firing.size() + " of " + Words.count(states.size(), "alert") + " firing.");

@@ -2,10 +2,13 @@ package io.factwatch.cli;
 
 import io.factwatch.check.config.ResolvedConfig;
 import io.factwatch.common.Errors;
+import io.factwatch.common.Launcher;
 import io.factwatch.common.Lazy;
 import io.factwatch.common.UsageException;
 import io.factwatch.common.Words;
+import io.factwatch.config.ConfigSource;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -13,6 +16,7 @@ import java.time.OffsetDateTime;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,6 +59,7 @@ public final class Cli {
     private final PrintWriter err;
     private final Lazy<Session> session;
     private String cause = "see the output above";
+    private boolean task;
 
     public Cli(PrintWriter out, PrintWriter err, Function<EngineOptions, Session> sessions) {
         this.out = out;
@@ -84,12 +89,14 @@ public final class Cli {
                     if (wrong instanceof CommandLine.UnmatchedArgumentException unmatched) {
                         CommandLine.Model.CommandSpec spec =
                                 wrong.getCommandLine().getCommandSpec();
-                        err.println(Words.suggestion(
-                                        unmatched.getUnmatched().get(0),
-                                        unmatched.isUnknownOption()
-                                                ? spec.optionsMap().keySet()
-                                                : spec.subcommands().keySet())
-                                .strip());
+                        String hint = Words.suggestion(
+                                unmatched.getUnmatched().get(0),
+                                unmatched.isUnknownOption()
+                                        ? spec.optionsMap().keySet()
+                                        : spec.subcommands().keySet());
+                        if (!hint.isEmpty()) {
+                            err.println(hint.strip());
+                        }
                     }
                     err.println(
                             "See: " + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help");
@@ -140,6 +147,25 @@ public final class Cli {
 
     void setCause(String why) {
         cause = why;
+    }
+
+    /** Marks this as a task on a cluster, whose readers have no shell with the launcher in it. */
+    Cli asTask() {
+        task = true;
+        return this;
+    }
+
+    /** How to call this again. A remote's address may hold a token, so no line is written for one. */
+    @Nullable
+    Launcher launcher(String config, String storeSuffix) {
+        if (task || engine.remote != null) {
+            return null;
+        }
+        return Launcher.of(
+                ConfigSource.isAddress(config)
+                        ? Errors.withoutCredentials(config)
+                        : Path.of(config).toAbsolutePath().normalize().toString(),
+                storeSuffix);
     }
 
     PrintWriter out() {

@@ -2,6 +2,7 @@ package io.factwatch.cli;
 
 import io.factwatch.check.config.ResolvedConfig;
 import io.factwatch.common.Lazy;
+import io.factwatch.common.Words;
 import io.factwatch.config.ConfigSource;
 import io.factwatch.config.StoreSuffix;
 import io.factwatch.job.Factwatch;
@@ -33,6 +34,9 @@ abstract class ConfigCommand extends BaseCommand {
 
     private ResolvedConfig read() {
         ResolvedConfig read = ResolvedConfig.read(ConfigSource.at(config, cli()::spark));
+        if (now == null && read.demoClock() != null) {
+            cli().progress("The demo's clock stands at " + Words.minute(read.demoClock()) + ".");
+        }
         return read.withStore(StoreSuffix.apply(read.store(), storeSuffix));
     }
 
@@ -41,12 +45,13 @@ abstract class ConfigCommand extends BaseCommand {
     }
 
     final Clock clock() {
-        return now == null ? Clock.systemUTC() : Clock.fixed(now, ZoneOffset.UTC);
+        return now == null ? resolved().clock(Clock.systemUTC()) : Clock.fixed(now, ZoneOffset.UTC);
     }
 
     final Factwatch factwatch() {
         return Factwatch.of(cli().spark(resolved()), resolved())
                 .withClock(clock())
+                .withLauncher(cli().launcher(config, storeSuffix))
                 .withProgress(cli()::progress);
     }
 }

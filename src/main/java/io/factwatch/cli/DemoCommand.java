@@ -1,5 +1,6 @@
 package io.factwatch.cli;
 
+import io.factwatch.common.Launcher;
 import io.factwatch.common.Templates;
 import io.factwatch.common.UsageException;
 import io.factwatch.common.Words;
@@ -40,11 +41,14 @@ final class DemoCommand extends BaseCommand {
                 throw new UsageException(folder + " is not empty; name a new folder.");
             }
         }
-        cli().progress("Building a grocery warehouse with eight weeks of orders");
+        cli().progress(
+                        "Building a grocery warehouse with eight weeks of orders. Its dates are made up, and only Delta's commits carry today's");
         Demo demo = new Demo(cli().spark(), folder);
         List<RunSummary> nights = demo.play(mostNights, (night, summary) -> {
             print("\n" + Words.day(night.day()) + ": " + night.story());
-            List<String> trouble = Terminal.trouble(summary, 1);
+            List<String> trouble = StoryText.stories(summary.results()).stream()
+                    .flatMap(story -> StoryText.lines(story, 1).stream())
+                    .toList();
             (trouble.isEmpty() ? List.of("Quiet. " + Terminal.tally(summary)) : trouble)
                     .forEach(line -> print("  " + line));
             summary.problems().forEach(cli()::progress);
@@ -59,7 +63,14 @@ final class DemoCommand extends BaseCommand {
                                 "report",
                                 report.toString(),
                                 "config",
-                                demo.config().toString()))
+                                demo.config().toString(),
+                                "again",
+                                Launcher.of(demo.config().toString(), "").command("run"),
+                                "results",
+                                Launcher.of(demo.config().toString(), "")
+                                        .command(
+                                                "sql",
+                                                "SELECT table_name, check_name, details.headline FROM open_failures")))
                 .stripTrailing());
         return nights.stream()
                         .anyMatch(night ->

@@ -8,6 +8,7 @@ import io.factwatch.check.Status;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Words;
 import io.factwatch.job.RunSummary;
+import io.factwatch.store.Explanation;
 import io.factwatch.store.Result;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -75,9 +76,13 @@ final class JunitReport {
                 .map(Object::toString)
                 .collect(joining(" "));
         boolean failed = result.status() == Status.FAIL;
+        Explanation said = result.isTrouble()
+                ? Explanation.of(result)
+                : new Explanation(result.message(), null, null, null, null, null);
         String text = (failed ? result.severity() + " " : "")
                 + opening
-                + result.message()
+                + said.headline()
+                + StoryText.body(said).stream().map(line -> "\n" + line).collect(joining())
                 + Terminal.contact(result.owner(), result.runbook())
                         .filter(unused -> result.alerts() || outcome == Outcome.ERROR)
                         .map(contact -> "\n" + contact)
@@ -87,7 +92,7 @@ final class JunitReport {
                 name,
                 outcome,
                 failed ? Words.lowerCase(result.severity()) : "error",
-                result.message(),
+                said.headline(),
                 text);
     }
 

@@ -16,7 +16,7 @@ public final class Task {
         PrintWriter out = new PrintWriter(System.out, false, StandardCharsets.UTF_8);
         PrintWriter err = new PrintWriter(System.err, true, StandardCharsets.UTF_8);
         Cli cli = new Cli(out, err, unused -> new Session(SparkSession.builder().getOrCreate(), false));
-        int code = cli.execute(arguments);
+        int code = cli.asTask().execute(arguments);
         if (code != 0) {
             throw new FactwatchException("Factwatch ended with code " + code + ": " + cli.cause());
         }

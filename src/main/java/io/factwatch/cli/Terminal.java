@@ -7,10 +7,11 @@ import io.factwatch.check.Status;
 import io.factwatch.check.config.WatchedSchema;
 import io.factwatch.common.Words;
 import io.factwatch.job.RunSummary;
+import io.factwatch.store.Explanation;
 import io.factwatch.store.Result;
+import io.factwatch.store.Story;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -21,10 +22,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Results as the terminal shows them: failures first, each as one sentence. */
+/** Results as the terminal shows them. What needs attention comes last, where it stays in sight. */
 final class Terminal {
     private static final int FAILURES_PER_CHECK = 10;
-    /** Beyond this many tables of a schema, what passed takes one line, so that the failures stay in sight. */
+    /** A run with more lines of failures than this ends with a list of them. */
+    private static final int SCREEN_LINES = 20;
+    /** Beyond this many tables, what passed takes one line, so that the failures stay in sight. */
     private static final int FOUND_TABLES_SHOWN = 10;
 
     private static final int WIDEST_PADDING = 60;
@@ -37,26 +40,47 @@ final class Terminal {
     }
 
     static List<String> lines(RunSummary summary) {
-        List<String> lines = new ArrayList<>(trouble(summary, FAILURES_PER_CHECK));
-        summary.stillOpen().stream()
+        List<String> lines = passed(summary);
+        List<Result> open = summary.stillOpen();
+        open.stream()
                 .limit(FAILURES_PER_CHECK)
-                .forEach(result -> lines.add(line("OPEN", "From an earlier run: " + result.message())));
-        if (!lines.isEmpty()) {
-            lines.add("");
+                .forEach(result -> lines.add(line(
+                        "OPEN", "From an earlier run: " + Explanation.of(result).headline())));
+        if (open.size() > FAILURES_PER_CHECK) {
+            lines.add(line("", "And " + (open.size() - FAILURES_PER_CHECK) + " more from earlier runs."));
         }
-        List<Result> rest = summary.results().stream()
-                .filter(result -> result.status() != Status.FAIL && result.status() != Status.ERROR)
-                .toList();
-        for (List<Result> entry : grouped(rest, result -> result.tableName().replaceFirst("\\..*", "."))) {
+        List<Story<Result>> stories = StoryText.stories(summary.results());
+        int before = lines.size();
+        for (Story<Result> story : stories) {
+            lines.add("");
+            lines.addAll(StoryText.lines(story, FAILURES_PER_CHECK));
+        }
+        List<String> attention = StoryText.attention(stories);
+        if (lines.size() - before > SCREEN_LINES && !attention.isEmpty()) {
+            lines.add("");
+            lines.addAll(attention);
+        }
+        lines.add("");
+        lines.add(tally(summary));
+        return lines;
+    }
+
+    private static List<String> passed(RunSummary summary) {
+        List<String> lines = new ArrayList<>();
+        List<Result> rest =
+                summary.results().stream().filter(result -> !result.isTrouble()).toList();
+        // The tables of a schema share the start of their keys, and those that are named one by one make one more
+        // group.
+        for (List<Result> entry : grouped(rest, Terminal::schemaOf)) {
             long tables = entry.stream().map(Result::tableName).distinct().count();
             if (tables > FOUND_TABLES_SHOWN) {
                 long passed = entry.stream()
                         .filter(result -> result.status() == Status.PASS)
                         .count();
+                String schema = schemaOf(entry.get(0));
                 lines.add(line(
                         "ok",
-                        Words.count(tables, "table") + " of "
-                                + entry.get(0).tableName().replaceFirst("\\..*", "") + ": "
+                        Words.count(tables, "table") + (schema.isEmpty() ? "" : " of " + schema) + ": "
                                 + Words.count(passed, "result") + " passed, and "
                                 + Words.number((double) (entry.size() - passed))
                                 + " had no rows or history to judge by."));
@@ -65,49 +89,11 @@ final class Terminal {
                         .forEach(own -> lines.add(calm(own)));
             }
         }
-        lines.add("");
-        lines.add(tally(summary));
         return lines;
     }
 
-    /** The failures and errors, worst first, with at most {@code most} of each check. */
-    static List<String> trouble(RunSummary summary, int most) {
-        List<String> lines = new ArrayList<>();
-        List<Result> bad = summary.results().stream()
-                .filter(result -> result.status() == Status.FAIL || result.status() == Status.ERROR)
-                .sorted(Comparator.comparingInt((Result result) ->
-                        List.of("BLOCK", "ERROR", "WARN", "INFO").indexOf(label(result))))
-                .toList();
-        // A missing table breaks all its checks in the same way.
-        for (List<Result> own : grouped(
-                bad,
-                result -> List.of(
-                        result.tableName(),
-                        label(result),
-                        result.status() == Status.ERROR
-                                ? result.message().replaceFirst(".*?evaluated: ", "")
-                                : result.checkName()))) {
-            Result first = own.get(0);
-            int shown = first.status() == Status.ERROR ? 1 : most;
-            own.stream().limit(shown).forEach(result -> lines.add(line(label(result), result.message())));
-            if (own.size() > shown) {
-                lines.add(line(
-                        "",
-                        first.status() == Status.ERROR
-                                ? "Likewise "
-                                        + Words.list(
-                                                own.stream()
-                                                        .skip(1)
-                                                        .map(Result::checkName)
-                                                        .toList(),
-                                                10) + "."
-                                : "And " + (own.size() - shown) + " more from " + first.checkName() + "."));
-            }
-            contact(first.owner(), first.runbook())
-                    .filter(unused -> most > 1 && !label(first).equals("INFO"))
-                    .ifPresent(contact -> lines.add(line("", contact)));
-        }
-        return lines;
+    private static String schemaOf(Result result) {
+        return result.tableName().substring(0, Math.max(0, result.tableName().indexOf('.')));
     }
 
     static Optional<String> contact(@Nullable String owner, @Nullable String runbook) {
@@ -145,11 +131,7 @@ final class Terminal {
                 + Words.count(summary.errors().size(), "error") + ".";
     }
 
-    private static String label(Result result) {
-        return result.status() == Status.ERROR ? "ERROR" : result.severity().name();
-    }
-
-    private static String line(String label, String text) {
+    static String line(String label, String text) {
         return String.format(Locale.ROOT, "%-6s%s", label, text);
     }
 

@@ -10,9 +10,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.format.TextStyle;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.ToIntFunction;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Figures and names as a sentence shows them. */
@@ -25,6 +28,9 @@ public final class Words {
     private static final double TOO_MANY_ZEROS = 1e-9;
     /** A larger ratio says only that what it was taken of is next to nothing. */
     private static final double LARGEST_RATIO = 10_000;
+
+    private static final int MOST_CHOICES = 30;
+    private static final int LONGEST_CHOICES = 184;
 
     private Words() {}
 
@@ -105,18 +111,44 @@ public final class Words {
         return constant.name().toLowerCase(Locale.ROOT);
     }
 
-    /** " Did you mean x?" for the nearest choice, or nothing if there are no choices. */
+    /** " Did you mean x?" if a choice is close to what was typed, or else a sentence that lists the choices. */
     public static String suggestion(String wrong, Collection<String> choices) {
-        String typed = wrong.substring(0, Math.min(wrong.length(), 100)).toLowerCase(Locale.ROOT);
-        LevenshteinDistance distance = LevenshteinDistance.getDefaultInstance();
+        String close = closeName(wrong, choices);
+        if (!close.isEmpty() || choices.isEmpty()) {
+            return close;
+        }
+        List<String> sorted = choices.stream().sorted().toList();
+        int shown = Math.min(sorted.size(), MOST_CHOICES);
+        while (shown > 1 && list(sorted, shown).length() > LONGEST_CHOICES) {
+            shown--;
+        }
+        return (sorted.size() == 1 ? " The only choice is " : " The choices: ") + list(sorted, shown) + ".";
+    }
+
+    /** " Did you mean x?" for the nearest choice, if a slip of the hand or a part left out can explain it; or else nothing. */
+    public static String closeName(String wrong, Collection<String> choices) {
+        String typed = wrong.substring(0, Math.min(wrong.length(), 100))
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("^-+", "");
+        ToIntFunction<String> edits =
+                choice -> edits(typed, choice.toLowerCase(Locale.ROOT).replaceFirst("^-+", ""));
         return choices.stream()
-                .sorted()
-                .min(Comparator.comparing(choice -> {
-                    String lower = choice.toLowerCase(Locale.ROOT);
-                    int edits = distance.apply(typed, lower);
-                    return lower.contains(typed) || typed.contains(lower) ? Math.min(edits, 2) : edits;
-                }))
+                .filter(choice -> edits.applyAsInt(choice) <= Math.min(3, (typed.length() + 1) / 3))
+                .min(Comparator.comparingInt(edits).thenComparing(Comparator.naturalOrder()))
                 .map(choice -> " Did you mean " + choice + "?")
                 .orElse("");
+    }
+
+    /** Two letters that changed places count as one edit, and a name that is most of the other as two at most. */
+    private static int edits(String typed, String choice) {
+        int edits = LevenshteinDistance.getDefaultInstance().apply(typed, choice);
+        if (edits == 2
+                && Arrays.equals(
+                        typed.chars().sorted().toArray(),
+                        choice.chars().sorted().toArray())) {
+            return 1;
+        }
+        boolean part = choice.contains(typed) || (typed.contains(choice) && 2 * choice.length() >= typed.length());
+        return part ? Math.min(edits, typed.length() > 3 ? 1 : 2) : edits;
     }
 }

@@ -16,9 +16,13 @@ public final class ConfigSource {
     private ConfigSource() {}
 
     public static ConfigFile at(String address, Supplier<SparkSession> spark) {
-        boolean remote = address.matches("[a-zA-Z][a-zA-Z0-9+.-]+:/.*")
-                || (address.startsWith("/Volumes/") && !Files.isReadable(Path.of(address)));
+        boolean remote = isAddress(address) || (address.startsWith("/Volumes/") && !Files.isReadable(Path.of(address)));
         return remote ? ConfigFile.remote(address, file -> read(spark.get(), file)) : ConfigFile.at(Path.of(address));
+    }
+
+    /** Whether it starts with a scheme, as a path on this machine does not. */
+    public static boolean isAddress(String text) {
+        return text.matches("[a-zA-Z][a-zA-Z0-9+.-]+:/.*");
     }
 
     private static byte[] read(SparkSession spark, String address) {

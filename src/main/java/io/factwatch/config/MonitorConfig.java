@@ -1,11 +1,19 @@
 package io.factwatch.config;
 
+import java.time.DateTimeException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A whole config: where results go, and the tables to watch. */
 public record MonitorConfig(
-        StoreConfig store, Deployment deployment, List<TableConfig> tables, List<SchemaConfig> schemas) {
+        StoreConfig store,
+        Deployment deployment,
+        List<TableConfig> tables,
+        List<SchemaConfig> schemas,
+        @Nullable Instant demoClock) {
     public static final int MOST_TABLES = 2_000;
 
     /** Reads what every config has. Each check type then reads its own keys from {@link CheckConfig#settings}. */
@@ -45,7 +53,28 @@ public record MonitorConfig(
             schemas.add(SchemaConfig.read(key, schemaBlocks, policy, keys));
         }
         Deployment deployment = Deployment.read(settings.block("databricks"), policy.zone());
+        Instant demoClock =
+                settings.parsed("demo-clock", MonitorConfig::instant).orElse(null);
+        if (demoClock != null && !(schemas.isEmpty() && tables.stream().allMatch(table -> isOfDemo(table, file)))) {
+            settings.problem(
+                    "demo-clock",
+                    "a clock that stands still would never find a table stale. Remove this line to watch tables of your own.");
+        }
         settings.refuseUnknownKeys();
-        return new MonitorConfig(store, deployment, List.copyOf(tables), List.copyOf(schemas));
+        return new MonitorConfig(store, deployment, List.copyOf(tables), List.copyOf(schemas), demoClock);
+    }
+
+    /** The demo's tables lie beside its config. */
+    private static boolean isOfDemo(TableConfig table, ConfigFile file) {
+        return Stream.of("raw_orders", "orders", "rates", "stores")
+                .anyMatch(name -> file.location("./" + name).equals(table.table()));
+    }
+
+    private static Instant instant(String text) {
+        try {
+            return Instant.parse(text);
+        } catch (DateTimeException e) {
+            throw new IllegalArgumentException("expected a time such as 2026-03-10T05:00:00Z.", e);
+        }
     }
 }

@@ -99,7 +99,7 @@ public record Policy(
         String code = text.strip().toUpperCase(Locale.ROOT);
         if (!Holidays.countries().contains(code.replaceFirst("-.*", ""))) {
             throw new IllegalArgumentException("expected an ISO country code such as US or GB."
-                    + (code.equals("UK") ? " Did you mean GB?" : Words.suggestion(code, Holidays.countries())));
+                    + (code.equals("UK") ? " Did you mean GB?" : Words.closeName(code, Holidays.countries())));
         }
         Holidays.of(code);
         return code;

@@ -123,7 +123,9 @@ public final class Values {
             return ZoneId.of(text.strip());
         } catch (DateTimeException e) {
             throw new IllegalArgumentException(
-                    "unknown time zone." + Words.suggestion(text, ZoneId.getAvailableZoneIds()), e);
+                    "unknown time zone; expected one such as UTC or America/New_York."
+                            + Words.closeName(text, ZoneId.getAvailableZoneIds()),
+                    e);
         }
     }
 
@@ -160,7 +162,7 @@ public final class Values {
         String lowerCase = text.strip().toLowerCase(Locale.ROOT);
         if (!choices.contains(lowerCase)) {
             throw new IllegalArgumentException(
-                    "expected one of " + String.join(", ", choices) + "." + Words.suggestion(text, choices));
+                    "expected one of " + String.join(", ", choices) + "." + Words.closeName(text, choices));
         }
         return lowerCase;
     }

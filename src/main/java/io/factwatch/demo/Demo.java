@@ -1,6 +1,7 @@
 package io.factwatch.demo;
 
 import io.factwatch.check.config.ResolvedConfig;
+import io.factwatch.common.Launcher;
 import io.factwatch.common.Templates;
 import io.factwatch.config.ConfigFile;
 import io.factwatch.job.AuditOptions;
@@ -16,6 +17,7 @@ import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.apache.spark.sql.SparkSession;
 
@@ -76,8 +78,8 @@ public final class Demo {
 
     /** Loads and judges each night in turn, up to {@code mostNights}. */
     public List<RunSummary> play(int mostNights, BiConsumer<Night, RunSummary> audience) throws IOException {
-        Files.writeString(config(), Templates.read(Demo.class, "factwatch.conf"));
-        Factwatch factwatch = Factwatch.of(spark, config());
+        writeConfig(config(), mostNights);
+        Factwatch factwatch = Factwatch.of(spark, config()).withLauncher(Launcher.of(config().toString(), ""));
         Warehouse warehouse = new Warehouse(spark, folder);
         List<RunSummary> summaries = new ArrayList<>();
         for (Scene scene : SCENES.subList(0, Math.min(mostNights, SCENES.size()))) {
@@ -96,6 +98,12 @@ public final class Demo {
             }
         }
         return summaries;
+    }
+
+    /** Its clock stands on the morning after the last night, so that later commands see what the demo saw. */
+    static void writeConfig(Path file, int mostNights) throws IOException {
+        Instant end = morningAfter(FIRST_NIGHT.plusDays(Math.min(mostNights, SCENES.size()) - 1L));
+        Files.writeString(file, Templates.fill(Demo.class, "factwatch.conf", Map.of("clock", end.toString())));
     }
 
     /** The report on the morning after that many nights. */

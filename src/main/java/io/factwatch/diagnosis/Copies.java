@@ -46,7 +46,10 @@ record Copies(List<Trait> columns, List<List<long[]>> keys) {
         String examined = Words.count(keys.size(), "key") + " examined";
         if (content.isEmpty() || (differing.size() == 1 && role(content.get(0)) == Role.TIME)) {
             String how = differing.isEmpty() ? "are identical" : "differ only in " + names(differing);
-            return diagnosis("replay", "likely a replay: the copies " + how + " (" + examined + ")", differing);
+            return diagnosis(
+                    "replay",
+                    "likely a replay of rows that were already loaded: the copies " + how + " (" + examined + ")",
+                    differing);
         }
         List<Integer> telling = content.stream()
                 .filter(column -> role(column) != Role.AMOUNT && share(key -> distinct(key, column) == key.size()) == 1)
@@ -79,8 +82,7 @@ record Copies(List<Trait> columns, List<List<long[]>> keys) {
         }
         return diagnosis(
                 "unclear",
-                "the cause is unclear: copies differ in " + names(differing) + " with no one pattern (" + examined
-                        + ")",
+                "Unclear: the copies differ in " + names(differing) + " with no one pattern (" + examined + ")",
                 differing);
     }
 

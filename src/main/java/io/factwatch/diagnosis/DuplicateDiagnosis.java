@@ -7,6 +7,7 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.apache.spark.sql.functions.xxhash64;
 
+import io.factwatch.check.Part;
 import io.factwatch.common.ColumnNames;
 import io.factwatch.common.Field;
 import io.factwatch.common.Parallel;
@@ -70,7 +71,7 @@ public final class DuplicateDiagnosis {
         Spread spread = Spread.read(
                 table.rows().where(suspected), suspects, day == null ? lit(DayColumn.UNDATED) : day.number(), sums);
         if (spread.groups().isEmpty()) {
-            return new Diagnosis("the cause is unclear", Map.of("cause", "unclear"));
+            return new Diagnosis("Unclear", Map.of("cause", "unclear"));
         }
         List<Spread.Group> chosen = spread.groups().stream()
                 .limit(table.count() <= SMALL_TABLE ? MOST_KEYS : GROUPS_OF_A_LARGE_TABLE)
@@ -199,7 +200,7 @@ public final class DuplicateDiagnosis {
             return Optional.empty();
         }
         return Optional.of(new Diagnosis(
-                "likely a rerun that did not replace its slice: the whole of "
+                "likely a load that ran twice: the whole of "
                         + Words.list(dates(Spread.daysOf(whole)), DAYS_NAMED) + " is there more than once ("
                         + copies.multiplicity() + ")",
                 Map.of("cause", "day_loaded_twice")));
@@ -212,9 +213,9 @@ public final class DuplicateDiagnosis {
         }
         String where = days.size() <= DAYS_NAMED
                 ? String.join(", ", days)
-                : Words.count(days.size(), "day") + " from " + days.get(0) + " to " + days.get(days.size() - 1);
+                : days.get(0) + " to " + days.get(days.size() - 1) + " (" + Words.count(days.size(), "day") + ")";
         return Optional.of(new Diagnosis(
-                (spread.isExact() ? "they lie on " : "a sample of them lies on ") + where,
+                (spread.isExact() ? "they are dated " : "a sample of them is dated ") + where,
                 Map.of(
                         "days_affected",
                         Words.list(days, DAYS_LISTED),
@@ -225,8 +226,9 @@ public final class DuplicateDiagnosis {
     private Optional<Diagnosis> overstated(Spread spread) {
         return IntStream.range(0, sums.size())
                 .mapToObj(index -> new Diagnosis(
-                        sums.get(index).name() + " is overstated by " + (spread.isExact() ? "" : "about ")
-                                + Words.number(spread.overstated(index)),
+                        Part.EFFECT,
+                        "the total " + sums.get(index).name() + " is overstated by "
+                                + (spread.isExact() ? "" : "about ") + Words.number(spread.overstated(index)),
                         Map.of(
                                 "overstated_" + sums.get(index).name(),
                                 BigDecimal.valueOf(spread.overstated(index))

@@ -1,5 +1,6 @@
 package io.factwatch.diagnosis;
 
+import io.factwatch.common.Words;
 import io.factwatch.delta.Commit;
 import io.factwatch.delta.Snapshot;
 import java.time.temporal.ChronoUnit;
@@ -65,8 +66,8 @@ final class FirstBadCommit {
             details.put("first_bad_job", commit.job());
         }
         return new Diagnosis(
-                "they came with version " + commit.version() + " (" + commit.operation() + " at " + time
-                        + (commit.job() == null ? "" : ", job " + commit.job()) + ")",
+                "they came with version " + commit.version() + " (" + commit.operation() + " at "
+                        + Words.minute(commit.time()) + (commit.job() == null ? "" : ", job " + commit.job()) + ")",
                 details);
     }
 }

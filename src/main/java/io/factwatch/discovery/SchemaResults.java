@@ -4,6 +4,7 @@ import io.factwatch.check.Status;
 import io.factwatch.check.Verdict;
 import io.factwatch.check.config.WatchedSchema;
 import io.factwatch.check.config.WatchedTable;
+import io.factwatch.common.Launcher;
 import io.factwatch.common.Words;
 import io.factwatch.config.Severity;
 import io.factwatch.config.TableConfig;
@@ -117,7 +118,7 @@ public final class SchemaResults {
 
     private void add(
             TableConfig table, String check, Verdict.Builder builder, Sequence sequence, @Nullable Instant closesAt) {
-        Verdict verdict = builder.build();
+        Verdict verdict = advised(builder, check.equals(WatchedSchema.PRESENCE)).build();
         Result result = new Result(
                 run.runId(),
                 run.now(),
@@ -139,13 +140,31 @@ public final class SchemaResults {
                 verdict.message(),
                 table.policy().owner(),
                 table.policy().runbook(),
-                Map.of());
+                verdict.details());
         rows.add(new MetricRow(
                 result,
                 sequence,
                 check,
                 result.alerts() || result.status() == Status.ERROR ? run.now() : null,
                 closesAt));
+    }
+
+    private Verdict.Builder advised(Verdict.Builder verdict, boolean dropped) {
+        if (!verdict.build().status().isTrouble()) {
+            return verdict;
+        }
+        Launcher launcher = run.launcher();
+        String advice = dropped
+                ? "Restore it, unless it was meant to go; this warning closes by itself after 24 hours"
+                : "Check the schema's entry in the config, and what the job may read and write";
+        return verdict.effect(
+                        dropped
+                                ? "Whatever reads the table fails, and it is no longer checked"
+                                : "A fault in the schema's tables can go unnoticed")
+                .reworded(message -> launcher == null
+                        ? message.advising(advice, null)
+                        : message.advising(
+                                advice + ". To list the tables that are watched", launcher.command("validate")));
     }
 
     public List<Result> results() {

@@ -7,6 +7,7 @@ import io.factwatch.check.config.ResolvedConfig;
 import io.factwatch.check.config.WatchedTable;
 import io.factwatch.common.Sql;
 import io.factwatch.common.Templates;
+import io.factwatch.common.Words;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.Policy;
 import io.factwatch.config.StoreConfig;
@@ -14,7 +15,7 @@ import io.factwatch.store.StoreViews;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +23,19 @@ import org.jspecify.annotations.Nullable;
  * One alert, as SQL over the metrics table.
  *
  * @param name the key of a table or a schema, followed by {@code .warn} or by the name of a check with its own owner
- * @param offenders the query that returns no rows when all is well
+ * @param steps the named steps of its queries; the last, {@code offenders}, has no rows when all is well
  * @param subscribers the workspace users and notification destinations that {@code notify} names
  */
 public record Alert(
         String name,
         String title,
-        String offenders,
+        String steps,
         @Nullable String owner,
         @Nullable String runbook,
         List<String> subscribers) {
+    /** The first step's name. */
+    private static final String HISTORY = "history";
+
     /** The alerts of every table and schema. A schema's go by the form of its tables' keys, so they cover tables still to come. */
     public static List<Alert> all(ResolvedConfig resolved) {
         return all(resolved, StoreViews.REAL_CLOCK);
@@ -48,11 +52,7 @@ public record Alert(
     private static Stream<Alert> of(StoreConfig store, WatchedTable table, boolean isSchema, String clock) {
         Policy policy = table.config().policy();
         String key = table.key();
-        String own = "(SELECT * FROM " + store.metrics().sql() + " WHERE table_name = " + Sql.literal(key);
-        String metrics = own + ")";
-        String failures = isSchema
-                ? StoreViews.openAmongMany(own + " OR startswith(table_name, " + Sql.literal(key + ".") + "))", clock)
-                : StoreViews.open(metrics, clock);
+
         List<CheckConfig> owned = table.checks().stream()
                 .map(ConfiguredCheck::config)
                 .filter(CheckConfig::ownOwner)
@@ -61,11 +61,10 @@ public record Alert(
                 .map(check -> " AND check_name <> " + Sql.literal(check.name()))
                 .collect(joining());
         String overdue = table.schedule().entrySet().stream()
-                .map(job -> overdue(metrics, table, job.getKey(), job.getValue(), clock))
+                .map(job -> overdue(table, job.getKey(), job.getValue(), clock))
                 .collect(joining());
         List<String> subscribers = policy.notifying();
-        UnaryOperator<String> open = condition ->
-                Templates.fill(Alert.class, "open.sql", Map.of("open", failures.indent(2), "condition", condition));
+        BinaryOperator<String> open = (condition, more) -> steps(store, key, isSchema, clock, condition, more);
         return Stream.concat(
                 Stream.of(
                         new Alert(
@@ -74,14 +73,14 @@ public record Alert(
                                         + (isSchema
                                                 ? " is overdue, or has a blocked or broken table"
                                                 : " is blocked, broken or overdue"),
-                                open.apply("(status = 'error' OR severity = 'block')" + others) + overdue,
+                                open.apply("(status = 'error' OR severity = 'block')" + others, overdue),
                                 policy.owner(),
                                 policy.runbook(),
                                 subscribers),
                         new Alert(
                                 key + ".warn",
                                 key + " has warnings",
-                                open.apply("status = 'fail' AND severity = 'warn'" + others),
+                                open.apply("status = 'fail' AND severity = 'warn'" + others, ""),
                                 policy.owner(),
                                 policy.runbook(),
                                 subscribers)),
@@ -89,20 +88,57 @@ public record Alert(
                         .map(check -> new Alert(
                                 key + "." + check.name(),
                                 key + " fails " + check.name(),
-                                open.apply("check_name = " + Sql.literal(check.name())),
+                                open.apply("check_name = " + Sql.literal(check.name()), ""),
                                 check.owner(),
                                 check.runbook(),
                                 check.notifying())));
     }
 
-    private static String overdue(String metrics, WatchedTable table, String job, Duration every, String clock) {
-        Policy policy = table.config().policy();
-        return Templates.fill(
-                Alert.class,
-                "overdue.sql",
+    private static String steps(
+            StoreConfig store, String key, boolean isSchema, String clock, String condition, String overdue) {
+        String lastRuns = !isSchema
+                ? ""
+                : fill(
+                        "last_runs.sql",
+                        Map.of("query", StoreViews.lastRuns(HISTORY, clock).indent(2)));
+        String open = isSchema
+                ? StoreViews.openSince(HISTORY, "SELECT * FROM last_runs", clock)
+                : StoreViews.open(HISTORY, clock);
+        return fill(
+                "steps.sql",
                 Map.of(
                         "metrics",
-                        metrics,
+                        store.metrics().sql(),
+                        "tables",
+                        "table_name = " + Sql.literal(key)
+                                + (isSchema ? " OR startswith(table_name, " + Sql.literal(key + ".") + ")" : ""),
+                        "last_runs",
+                        lastRuns,
+                        "open",
+                        open.indent(2),
+                        "condition",
+                        condition,
+                        "overdue",
+                        overdue));
+    }
+
+    private static String fill(String template, Map<String, String> values) {
+        return Templates.fill(Alert.class, template, values);
+    }
+
+    private static String overdue(WatchedTable table, String job, Duration every, String clock) {
+        Policy policy = table.config().policy();
+        return fill(
+                "overdue.sql",
+                Map.of(
+                        "table",
+                        Sql.literal(table.key()),
+                        "every",
+                        Words.duration(every),
+                        "effect",
+                        Sql.literal(WatchedTable.OVERDUE_EFFECT + "."),
+                        "advice",
+                        Sql.literal(WatchedTable.OVERDUE_ADVICE + "."),
                         "now",
                         clock,
                         "job",
@@ -121,11 +157,14 @@ public record Alert(
         return value == null ? "CAST(NULL AS STRING)" : Sql.literal(value);
     }
 
+    /** The query that returns no rows when all is well. */
+    public String offenders() {
+        return steps + "SELECT since, day, check_name, status, message, owner, runbook\nFROM offenders\n";
+    }
+
     /** The query that always returns one row: {@code violations}, {@code messages}, {@code owner} and {@code runbook}. */
     public String query() {
-        return Templates.fill(
-                Alert.class,
-                "alert.sql",
-                Map.of("offenders", offenders.indent(2), "owner", text(owner), "runbook", text(runbook)));
+        return fill(
+                "alert.sql", Map.of("steps", steps.stripTrailing(), "owner", text(owner), "runbook", text(runbook)));
     }
 }

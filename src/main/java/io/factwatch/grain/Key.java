@@ -6,6 +6,7 @@ import static org.apache.spark.sql.functions.xxhash64;
 
 import io.factwatch.common.Field;
 import io.factwatch.common.ValueKind;
+import io.factwatch.common.Words;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -67,7 +68,7 @@ public record Key(List<Field> fields) {
 
     /** The key as a sentence shows it. */
     public String label() {
-        return "(" + text() + ")";
+        return "(" + Words.list(names(), 6) + ")";
     }
 
     public String text() {

@@ -8,6 +8,7 @@ import io.factwatch.check.config.WatchedSchema;
 import io.factwatch.check.config.WatchedTable;
 import io.factwatch.common.Attempt;
 import io.factwatch.common.FactwatchException;
+import io.factwatch.common.Launcher;
 import io.factwatch.common.UsageException;
 import io.factwatch.config.ConfigFile;
 import io.factwatch.config.ConfigSource;
@@ -58,8 +59,15 @@ public final class Factwatch {
     private final ResolvedConfig resolved;
     private final Clock clock;
     private final Consumer<String> progress;
+    private final @Nullable Launcher launcher;
 
-    private Factwatch(SparkSession spark, ResolvedConfig resolved, Clock clock, Consumer<String> progress) {
+    private Factwatch(
+            SparkSession spark,
+            ResolvedConfig resolved,
+            Clock clock,
+            Consumer<String> progress,
+            @Nullable Launcher launcher) {
+        this.launcher = launcher;
         this.spark = spark;
         this.resolved = resolved;
         this.clock = clock;
@@ -77,7 +85,7 @@ public final class Factwatch {
 
     public static Factwatch of(SparkSession spark, ResolvedConfig resolved) {
         Artifacts.share(spark);
-        return new Factwatch(spark, resolved, Clock.systemUTC(), step -> {});
+        return new Factwatch(spark, resolved, resolved.clock(Clock.systemUTC()), step -> {}, null);
     }
 
     /** Profiles tables, or every table of a schema or folder, and returns a commented config. About four passes each. */
@@ -99,12 +107,17 @@ public final class Factwatch {
     }
 
     public Factwatch withClock(Clock other) {
-        return new Factwatch(spark, resolved, other, progress);
+        return new Factwatch(spark, resolved, other, progress, launcher);
     }
 
     /** Reports each step as a line of text, from any thread. */
     public Factwatch withProgress(Consumer<String> listener) {
-        return new Factwatch(spark, resolved, clock, listener);
+        return new Factwatch(spark, resolved, clock, listener, launcher);
+    }
+
+    /** Words the next step of each failure as a line for this launcher. With null, the default, it is SQL. */
+    public Factwatch withLauncher(@Nullable Launcher other) {
+        return new Factwatch(spark, resolved, clock, progress, other);
     }
 
     public RunSummary run() {
@@ -257,6 +270,6 @@ public final class Factwatch {
         String runId = Objects.requireNonNullElseGet(
                 options.runId(), () -> UUID.randomUUID().toString());
         return new Execution(
-                kind, runId, clock.instant().truncatedTo(ChronoUnit.MICROS), options.day(), options.slice());
+                kind, runId, clock.instant().truncatedTo(ChronoUnit.MICROS), options.day(), options.slice(), launcher);
     }
 }

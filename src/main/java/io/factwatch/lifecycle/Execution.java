@@ -2,6 +2,7 @@ package io.factwatch.lifecycle;
 
 import io.factwatch.check.ConfiguredCheck;
 import io.factwatch.check.Verdict;
+import io.factwatch.common.Launcher;
 import io.factwatch.common.Words;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.TableConfig;
@@ -17,7 +18,13 @@ public record Execution(
         String runId,
         Instant now,
         @Nullable LocalDate day,
-        @Nullable String slice) {
+        @Nullable String slice,
+        @Nullable Launcher launcher) {
+    /** One that no launcher started. */
+    public Execution(JobKind kind, String runId, Instant now, @Nullable LocalDate day, @Nullable String slice) {
+        this(kind, runId, now, day, slice, null);
+    }
+
     public LocalDate today(TableConfig table) {
         return LocalDate.ofInstant(now, table.policy().zone());
     }

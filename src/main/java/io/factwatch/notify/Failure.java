@@ -1,11 +1,16 @@
 package io.factwatch.notify;
 
+import io.factwatch.check.Message;
+import io.factwatch.check.Part;
 import io.factwatch.check.Status;
 import io.factwatch.check.config.WatchedTable;
 import io.factwatch.config.Policy;
+import io.factwatch.store.Clue;
+import io.factwatch.store.Explanation;
 import io.factwatch.store.Result;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +30,13 @@ record Failure(
         String message,
         Instant openedAt,
         @Nullable String owner,
-        @Nullable String runbook) {
+        @Nullable String runbook,
+        Map<String, String> details) {
+    /** What an earlier version told a webhook of has no details. */
+    Failure {
+        details = Objects.requireNonNullElse(details, Map.of());
+    }
+
     /** The most urgent first. */
     enum Level {
         BLOCK,
@@ -51,10 +62,22 @@ record Failure(
                 result.message(),
                 openedAt,
                 result.owner(),
-                result.runbook());
+                result.runbook(),
+                Clue.essentials(result.details()));
     }
 
-    static Failure overdue(WatchedTable table, String job, String message, Instant now) {
+    Explanation explanation() {
+        return Explanation.of(message, details);
+    }
+
+    Clue clue() {
+        return Clue.of(table, check, column, day, level == Level.ERROR ? explanation() : null, details);
+    }
+
+    static Failure overdue(WatchedTable table, String job, String headline, Instant now) {
+        Message message = Message.of(headline)
+                .adding(Part.EFFECT, WatchedTable.OVERDUE_EFFECT)
+                .advising(WatchedTable.OVERDUE_ADVICE, null);
         Policy policy = table.config().policy();
         return new Failure(
                 table.key(),
@@ -64,10 +87,11 @@ record Failure(
                 null,
                 Level.OVERDUE,
                 0,
-                message,
+                message.text(),
                 now,
                 policy.owner(),
-                policy.runbook());
+                policy.runbook(),
+                message.details());
     }
 
     private static double excess(Result result) {

@@ -53,6 +53,7 @@ final class OpenFailures {
                         "lower_bound",
                         "upper_bound",
                         "message",
+                        "details",
                         "owner",
                         "runbook",
                         "unix_micros(coalesce(opened_at, run_at)) AS opened_at")
@@ -65,6 +66,7 @@ final class OpenFailures {
     private static Failure failure(Row row) {
         Instant openedAt = Times.instant(row.<Long>getAs("opened_at"));
         Integer day = row.getAs("day");
+        int details = row.fieldIndex("details");
         return Failure.of(
                 new Result(
                         "",
@@ -87,7 +89,7 @@ final class OpenFailures {
                         row.getAs("message"),
                         row.getAs("owner"),
                         row.getAs("runbook"),
-                        Map.of()),
+                        row.isNullAt(details) ? Map.of() : row.<String, String>getJavaMap(details)),
                 openedAt);
     }
 

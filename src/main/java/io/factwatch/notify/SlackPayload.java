@@ -6,8 +6,8 @@ import java.util.Map;
 
 /** Block Kit, for an incoming webhook. All text is {@code plain_text}, except a runbook's link. */
 final class SlackPayload implements Payload {
-    /** Each takes two of a message's 50 blocks. */
-    private static final int MOST_ENTRIES = 20;
+    /** Each takes three of a message's 50 blocks. */
+    private static final int MOST_ENTRIES = 16;
 
     private static final int LONGEST_HEADER = 150;
     private static final int LONGEST_TEXT = 3_000;
@@ -28,7 +28,8 @@ final class SlackPayload implements Payload {
         List<Object> blocks = new ArrayList<>();
         blocks.add(Map.of("type", "header", "text", plain(digest.title(), LONGEST_HEADER)));
         for (Digest.Entry entry : digest.entries().subList(0, shown)) {
-            blocks.add(section(entry.label() + ": " + entry.sentence()));
+            blocks.add(section(entry.label() + ": " + entry.text()));
+            entry.command().ifPresent(command -> blocks.add(section(command)));
             List<Object> contact = new ArrayList<>();
             entry.contact().ifPresent(text -> contact.add(plain(text, LONGEST_TEXT)));
             entry.link()

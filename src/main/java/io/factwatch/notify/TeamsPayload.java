@@ -33,11 +33,16 @@ final class TeamsPayload implements Payload {
         List<Object> body = new ArrayList<>();
         body.add(paragraph("Default", List.of(run(digest.title(), Map.of("weight", "Bolder", "size", "Medium")))));
         for (Digest.Entry entry : digest.entries().subList(0, shown)) {
+            List<String> lines = entry.text().lines().toList();
             body.add(paragraph(
                     "Medium",
                     List.of(
                             run(entry.label() + ": ", Map.of("weight", "Bolder", "color", color(entry.first()))),
-                            run(entry.sentence(), Map.of()))));
+                            run(lines.get(0), Map.of()))));
+            lines.stream().skip(1).forEach(line -> body.add(paragraph("None", List.of(run(line, Map.of())))));
+            entry.command()
+                    .ifPresent(command ->
+                            body.add(paragraph("Small", List.of(run(command, Map.of("fontType", "Monospace"))))));
             List<Object> contact = new ArrayList<>();
             entry.contact().ifPresent(text -> contact.add(run(text + "  ", Map.of("isSubtle", true))));
             entry.link()

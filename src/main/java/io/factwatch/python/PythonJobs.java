@@ -42,7 +42,7 @@ public final class PythonJobs {
     public PythonJobs(SparkSession spark, String config, @Nullable String now) {
         this.spark = spark;
         Clock clock = now == null
-                ? Clock.systemUTC()
+                ? null
                 : Clock.fixed(
                         parse(
                                         "now",
@@ -51,8 +51,9 @@ public final class PythonJobs {
                                         "a time with its zone, such as 2026-03-10T05:00:00Z")
                                 .toInstant(),
                         ZoneOffset.UTC);
-        factwatch =
-                Attempt.of(() -> Factwatch.of(spark, config).withClock(clock)).get();
+        factwatch = Attempt.of(() -> Factwatch.of(spark, config))
+                .map(jobs -> clock == null ? jobs : jobs.withClock(clock))
+                .get();
     }
 
     public Outcome run(

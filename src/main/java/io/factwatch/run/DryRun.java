@@ -1,6 +1,7 @@
 package io.factwatch.run;
 
 import io.factwatch.check.ConfiguredCheck;
+import io.factwatch.check.Part;
 import io.factwatch.check.Verdict;
 import io.factwatch.check.config.WatchedTable;
 import io.factwatch.config.StoreConfig;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One table's verdicts as a run would give them, and the state that it would leave. Nothing is stored. */
 public record DryRun(List<Judged> current, TableState state) {
+    /** The next step after a failed audit. */
+    public static final String ADVICE = "Fix the batch, and audit it again before you write it";
+
     /**
      * A verdict that counts now.
      *
@@ -28,7 +32,8 @@ public record DryRun(List<Judged> current, TableState state) {
             Result result,
             @Nullable Suspects suspects) {
         public Judged adding(String clause) {
-            return new Judged(check, verdict, result.adding(clause, Map.of()), suspects);
+            return new Judged(
+                    check, verdict, result.reworded(said -> said.leading(Part.FACTS, clause), Map.of()), suspects);
         }
     }
 

@@ -180,7 +180,10 @@ public final class Runner {
             return summary;
         }
         RunSummary again = new Runner(
-                        spark, config, new Execution(JobKind.SCAN, run.runId(), run.now(), null, null), progress)
+                        spark,
+                        config,
+                        new Execution(JobKind.SCAN, run.runId(), run.now(), null, null, run.launcher()),
+                        progress)
                 .run(lost, unused -> {});
         Set<List<String>> replaced = again.results().stream()
                 .map(result -> List.of(result.tableName(), result.checkName()))

@@ -49,7 +49,7 @@ record TableOutcome(
             return new ResultRow(
                     check,
                     verdict,
-                    row.with(result().adding(diagnosis.clause(), diagnosis.details())),
+                    row.with(result().reworded(diagnosis::addTo, diagnosis.details())),
                     role,
                     suspects,
                     passedAt);

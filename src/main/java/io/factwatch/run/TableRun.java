@@ -4,9 +4,12 @@ import io.factwatch.check.CheckContext;
 import io.factwatch.check.ConfiguredCheck;
 import io.factwatch.check.Findings;
 import io.factwatch.check.Status;
+import io.factwatch.check.Symptom;
 import io.factwatch.check.Verdict;
 import io.factwatch.check.config.WatchedTable;
 import io.factwatch.common.Attempt;
+import io.factwatch.common.Words;
+import io.factwatch.config.Severity;
 import io.factwatch.config.StoreConfig;
 import io.factwatch.config.TableConfig;
 import io.factwatch.delta.Snapshot;
@@ -130,7 +133,7 @@ final class TableRun {
                 .map(check -> {
                     Verdict error = Verdict.error(config.key(), check.name(), cause);
                     MetricRow row = new MetricRow(
-                            run.result(config, version, check, error),
+                            run.result(config, version, check, advised(error.toBuilder(), check, error)),
                             sequence,
                             identity.definitionOf(config, check),
                             run.now(),
@@ -234,16 +237,11 @@ final class TableRun {
             told.detailUnlessSet("read", scanned ? measured.read() : "the table's row count")
                     .detailUnlessSet("coverage", from == null ? null : "the days from " + from + " on");
         }
-        if (verdict.status() == Status.FAIL
-                && entry.role() != Settled.Role.HISTORY
-                && run.kind() != JobKind.AUDIT
-                && check.check().showsRows()) {
-            told.adding("`rows --table " + config.key() + " --check " + check.name() + "` prints the rows");
-        }
+        Verdict shown = entry.role() == Settled.Role.HISTORY ? told.build() : advised(told, check, verdict);
         // Queries compare closes_at with the real clock, which says nothing about a run that replays the past.
         boolean replay = run.now().isBefore(Instant.now().minus(OpenFailure.LEAST_OPEN));
         MetricRow row = new MetricRow(
-                run.result(config, version, check, told.build()),
+                run.result(config, version, check, shown),
                 sequence,
                 planned.past().state().definition(),
                 entry.openedAt(),
@@ -262,6 +260,19 @@ final class TableRun {
                 entry.role(),
                 suspects,
                 planned.past().state().passedAt());
+    }
+
+    /** Adds what a failure means and what to do about it. One that does not alert asks nothing of anybody. */
+    private Verdict advised(Verdict.Builder told, ConfiguredCheck check, Verdict verdict) {
+        boolean alerts = verdict.status() == Status.FAIL && verdict.severityOr(check.severity()) != Severity.INFO;
+        if (alerts) {
+            Symptom symptom = check.check().symptom(verdict);
+            told.effect(symptom.effect()).detail("symptom", Words.lowerCase(symptom));
+        }
+        if (alerts || verdict.status() == Status.ERROR) {
+            told.reworded(message -> new NextStep(config, table, check, run, version != null).addTo(message, verdict));
+        }
+        return told.build();
     }
 
     private Stream<KeySample> samples(PlannedCheck planned, CheckContext context, List<TableOutcome.ResultRow> rows) {

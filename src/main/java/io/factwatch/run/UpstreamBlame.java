@@ -1,6 +1,7 @@
 package io.factwatch.run;
 
 import io.factwatch.check.ConfiguredCheck;
+import io.factwatch.check.Part;
 import io.factwatch.check.Seen;
 import io.factwatch.check.Symptom;
 import io.factwatch.check.Verdict;
@@ -50,7 +51,8 @@ record UpstreamBlame(ResolvedConfig config, Function<String, Map<String, CheckSt
             return !allSeen
                     ? judged
                     : judged.explained(new Diagnosis(
-                            "nothing" + (failing.isEmpty() ? "" : " related") + " is open upstream in "
+                            Part.FACTS,
+                            "no" + (failing.isEmpty() ? "" : " related") + " check is failing upstream in "
                                     + Words.list(layers, 3),
                             Map.of("first_failing_layer", outcome.watched().key())));
         });

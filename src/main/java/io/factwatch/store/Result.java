@@ -1,7 +1,8 @@
 package io.factwatch.store;
 
+import io.factwatch.check.Message;
+import io.factwatch.check.Part;
 import io.factwatch.check.Status;
-import io.factwatch.check.Verdict;
 import io.factwatch.common.Words;
 import io.factwatch.config.Severity;
 import java.time.Instant;
@@ -9,6 +10,7 @@ import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What one check said about one column, segment and day: a row of the metrics table. Shares are fractions. */
@@ -45,11 +47,24 @@ public record Result(
         return status == Status.FAIL && severity == Severity.BLOCK;
     }
 
-    /** The same result with a clause added to its sentence, and more details. */
+    /** Whether this is a failure of any severity or an error, whose message has parts. */
+    public boolean isTrouble() {
+        return status.isTrouble();
+    }
+
+    /** The same result with one more fact in its message, and more details. */
     public Result adding(String clause, Map<String, String> more) {
+        return reworded(said -> said.adding(Part.FACTS, clause), more);
+    }
+
+    /** The same result with another message, and more details. */
+    public Result reworded(UnaryOperator<Message> change, Map<String, String> more) {
+        Message said = change.apply(isTrouble() ? Message.read(message, details) : Message.of(message));
         Map<String, String> all = new TreeMap<>(details);
         all.putAll(more);
-        String sentence = Verdict.of(status, message).adding(clause).build().message();
+        if (isTrouble()) {
+            all.putAll(said.details());
+        }
         return new Result(
                 runId,
                 runAt,
@@ -68,7 +83,7 @@ public record Result(
                 lowerBound,
                 upperBound,
                 rowsChecked,
-                sentence,
+                said.text(),
                 owner,
                 runbook,
                 all);

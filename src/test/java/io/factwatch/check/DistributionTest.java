@@ -137,9 +137,9 @@ class DistributionTest {
     void theFirstNightNamesEachFaultAndOnlyRecordsAnOldOne() {
         assertThat(alerts(first, "broken")).containsExactly("distribution amount 30", "distribution buyer.note 30");
         assertThat(failure(first, "broken", "amount").message())
-                .isEqualTo(
-                        "broken has unusual values on Wednesday 2026-02-04; amount: 30% of values are about 100 times"
-                                + " the usual size; buyer.note changed with it.");
+                .startsWith(
+                        "broken has unusual values in the column amount on Wednesday 2026-02-04: 30% of values are about 100 times"
+                                + " the usual size. These changed with it: buyer.note. Effect: ");
         assertThat(failure(first, "broken", "buyer.note").observed()).isEqualTo(0.2);
         assertThat(lab.lines("SELECT status, severity, column_name FROM @store/metrics WHERE table_name = 'broken'"
                         + " AND check_name = 'distribution' AND day < '" + day(30) + "'"))

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.factwatch.job.RunOptions;
 import io.factwatch.job.RunSummary;
+import io.factwatch.store.Explanation;
 import io.factwatch.store.Result;
 import io.factwatch.testing.Lab;
 import java.nio.file.Path;
@@ -96,7 +97,7 @@ class FiguresTest {
         assertThat(result(run, "summary", "sound").status()).isEqualTo(Status.PASS);
         assertThat(results(run, "types", "backwards"))
                 .filteredOn(Result::alerts)
-                .extracting(Result::message)
+                .extracting(result -> Explanation.of(result).headline())
                 .containsExactly("types has 1 version whose until is before its since.");
     }
 

@@ -60,8 +60,8 @@ class ReconcileTest {
 
         Result first = night.apply(3);
         assertThat(first.message())
-                .isEqualTo(
-                        "gold differs from silver on 2 days (2026-01-06, 2026-01-07): 1 key is missing, 1 key is extra, the total amount is 0.01 higher; `rows --table gold --check same` prints the rows.");
+                .startsWith(
+                        "gold differs from silver on 2 days (2026-01-06, 2026-01-07): 1 key is missing, 1 key is extra, the total amount is 0.01 higher. Effect: ");
         assertThat(first.details())
                 .containsEntry("missing_keys", "1")
                 .containsEntry("extra_keys", "1")
@@ -86,7 +86,7 @@ class ReconcileTest {
 
         lab.at(Lab.night(40), config).accept(AcceptOptions.of("gold", "known"));
         lab.sql("UPDATE @silver SET amount = 2.51 WHERE id = 7900001");
-        assertThat(night.apply(41).message()).contains("on 1 day (2026-01-06)", "accepted: known");
+        assertThat(night.apply(41).message()).contains("on 1 day (2026-01-06)", "Accepted: known");
 
         lab.sql("UPDATE @gold SET id = 7899998 WHERE id = 7899999");
         assertThat(night.apply(42))
@@ -150,10 +150,10 @@ class ReconcileTest {
         assertThat(Lab.result(run, "gold", "all").message())
                 .contains(
                         "on 3 days (the rows without a day, 2026-01-08, 9999-12-31): 2 keys are missing, 1 key is extra, the row count is 1 higher on some days and 2 lower on others",
-                        "not alike yet: 2026-01-09");
+                        "still within the lag: 2026-01-09");
         assertThat(Lab.result(run, "gold", "lagging").message())
-                .contains("on 3 days", "not alike yet: 2026-01-08, 2026-01-09");
-        assertThat(Lab.result(run, "gold", "tolerant").message()).contains("within the tolerance, 1 key is missing");
+                .contains("on 3 days", "still within the lag: 2026-01-08, 2026-01-09");
+        assertThat(Lab.result(run, "gold", "tolerant").message()).contains("Within the tolerance, 1 key is missing");
         assertThat(Lab.result(run, "gold", "shifted").message()).contains("the same keys but on different days");
         assertThat(Lab.result(run, "daily", "same").message())
                 .contains("(2026-01-08): the total orders is 9 lower, the total amount is 22.5 lower");

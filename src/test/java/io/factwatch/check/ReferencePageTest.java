@@ -8,7 +8,9 @@ import io.factwatch.check.config.ResolvedConfig;
 import io.factwatch.check.type.CheckTypes;
 import io.factwatch.job.RunOptions;
 import io.factwatch.job.RunSummary;
+import io.factwatch.store.Explanation;
 import io.factwatch.testing.Lab;
+import io.factwatch.testing.Messages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -84,7 +86,7 @@ class ReferencePageTest {
 
     @ParameterizedTest
     @MethodSource("types")
-    void everyTypeCanFailAndThenSaysOneSentence(String type) {
+    void everyTypeCanFailAndThenSaysWhatIsWrongAndWhatToDo(String type) {
         assertThat(config.table("broken").checks())
                 .anyMatch(check -> check.config().type().equals(type));
         assertThat(run.failures())
@@ -92,10 +94,12 @@ class ReferencePageTest {
                         && result.checkType().equals(type))
                 .isNotEmpty()
                 .allSatisfy(failure -> {
-                    assertThat(failure.message())
-                            .contains("broken")
-                            .endsWith(".")
-                            .doesNotContain("\n", "NaN", ". ");
+                    Messages.assertReadable(failure);
+                    // No launcher started this run, so the next step is SQL.
+                    assertThat(Lab.spark()
+                                    .sql(Explanation.of(failure).nextStep())
+                                    .takeAsList(1))
+                            .isNotEmpty();
                     assertThat(failure.observed()).isNotNull();
                     assertThat(failure.details()).containsKey("read");
                 });

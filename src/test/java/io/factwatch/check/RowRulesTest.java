@@ -18,6 +18,7 @@ import io.factwatch.job.Factwatch;
 import io.factwatch.job.RunSummary;
 import io.factwatch.store.Result;
 import io.factwatch.testing.Lab;
+import io.factwatch.testing.Messages;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +114,7 @@ class RowRulesTest {
         assertThat(result)
                 .extracting(Result::status, Result::observed, Result::day)
                 .containsExactly(Status.FAIL, (double) expected.size(), null);
-        assertThat(result.message()).contains("rows --table t --check " + rule);
+        Messages.assertReadable(result);
         assertThat(result.details().get("read")).startsWith("the 1 day that changed");
         String generated =
                 lab.config(CONFIG).table("t").check(rule).check().plainSql().orElseThrow();

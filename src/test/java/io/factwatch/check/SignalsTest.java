@@ -191,7 +191,7 @@ class SignalsTest {
         assertThat(Stream.of("at", "under", "clear", "window").map(check -> result(run, "t", check)))
                 .extracting(Result::status)
                 .containsExactly(Status.PASS, Status.FAIL, Status.PASS, Status.FAIL);
-        assertThat(result(run, "t", "under").message()).contains("rate of 2%", "the day before it was");
+        assertThat(result(run, "t", "under").message()).contains("rate of 2%", "The day before it was");
         assertThat(result(run, "t", "at").details()).containsEntry("method", "exact");
         Map<String, String> window = result(run, "t", "window").details();
         assertThat(window).containsEntry("method", "sketch");

@@ -63,7 +63,7 @@ class CliTest {
         run("sql", "INSERT INTO delta.`$DIR/t` " + Lab.rows(40, 40, "2"));
         Outcome blocked = run("run", "--config", "$DIR/f.conf", "--now", now);
         assertThat(blocked.code()).isEqualTo(1);
-        assertThat(blocked.out()).startsWith("BLOCK t has 2 duplicated keys on (id)");
+        assertThat(blocked.out()).contains("\nBLOCK t has 2 duplicated keys on (id)");
         JsonNode grain = Json.read(
                 run("scan", "--config", "$DIR/f.conf", "--format", "json", "--run-id", "77")
                         .out()

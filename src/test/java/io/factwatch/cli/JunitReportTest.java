@@ -91,10 +91,10 @@ class JunitReportTest {
 
     @Property(tries = 150, seed = "1")
     void anyTextGivesValidXml(@ForAll String text) throws Exception {
-        String awkward = text + "]]><a b=\"&\uD800 \uFFFF\0 \uD83D\uDE00";
+        String awkward = "]]><a b=\"&\uD800 \uFFFF\0 \uD83D\uDE00 " + text;
         String xml = JunitReport.of(new RunSummary(
                 "r", List.of(result(awkward, Status.FAIL, Severity.BLOCK, awkward)), List.of(), List.of()));
-        assertThat(find(xml, "//failure/@message")).endsWith("]]><a b=\"&? ?? \uD83D\uDE00");
+        assertThat(find(xml, "//failure/@message")).startsWith("]]><a b=\"&? ?? \uD83D\uDE00");
     }
 
     @Test

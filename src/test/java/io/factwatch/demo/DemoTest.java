@@ -5,20 +5,29 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.factwatch.check.config.ResolvedConfig;
+import io.factwatch.cli.Cli;
+import io.factwatch.cli.Session;
 import io.factwatch.common.Json;
 import io.factwatch.common.Sql;
 import io.factwatch.config.ConfigFile;
 import io.factwatch.generate.GeneratedFiles;
 import io.factwatch.job.RunSummary;
 import io.factwatch.report.Report;
+import io.factwatch.store.Clue;
+import io.factwatch.store.Explanation;
 import io.factwatch.store.Result;
 import io.factwatch.store.Store;
+import io.factwatch.store.Story;
 import io.factwatch.testing.Lab;
+import io.factwatch.testing.Messages;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -82,15 +91,42 @@ class DemoTest {
 
     @Test
     void theIncidentsReadAsDiagnoses() {
-        assertThat(messages(2)).contains("4,920 rows", "the first layer that went wrong is raw_orders");
-        assertThat(messages(3)).contains("duplicate rate of 8.4%", "likely a replay", "28 hours ago");
+        assertThat(messages(2)).contains("4,920 rows", "The first layer that went wrong is raw_orders");
+        assertThat(messages(3)).contains("duplicate rate of 8.4%", "Likely a replay", "28 hours ago");
         assertThat(messages(4)).contains("country = SE explains 100%");
         assertThat(messages(5)).contains("0 rows for shard = 5");
         assertThat(messages(6))
-                .containsPattern("amount_local: (1[89]|2[0-2])% of values are about 100 times the usual size");
+                .containsPattern(
+                        "amount_local on Friday 2026-03-13: (1[89]|2[0-2])% of values are about 100 times the usual size");
         assertThat(messages(8))
                 .contains("MERGE", "amount_eur is overstated by", "did not close the one before")
                 .containsPattern("orders differs from raw_orders on 1 day \\(2026-03-15\\): \\d+ keys are missing");
+    }
+
+    @Test
+    void everyFailureIsReadableAndEachFaultIsOneStory() {
+        assertThat(SHOWN).flatMap(RunSummary::failures).allSatisfy(Messages::assertReadable);
+        assertThat(nights.stream()
+                        .map(night -> Story.of(night.failures(), Clue::of, Comparator.comparing(Result::severity))
+                                .size()))
+                .containsExactly(0, 0, 1, 2, 1, 1, 1, 0, 3);
+    }
+
+    @Test
+    void aNextStepCanBePastedAndTheAlertsSeeWhatTheDemoSaw() throws IOException {
+        StringWriter out = new StringWriter();
+        Cli cli = new Cli(new PrintWriter(out), new PrintWriter(out), _ -> new Session(Lab.spark(), true));
+        List<String> words = Messages.words(
+                Explanation.of(Lab.result(nights.get(8), "orders", "grain")).nextStep());
+
+        assertThat(cli.execute(words.stream().skip(1).toArray(String[]::new))).isZero();
+        assertThat(out.toString().lines().filter(line -> line.contains("2026-03-15")))
+                .hasSize(212);
+
+        assertThat(cli.execute("alerts", "--config", demo.config().toString())).isOne();
+        assertThat(out.toString())
+                .contains("The demo's clock stands at 2026-03-16 05:00 UTC.", "\n  Cause: Likely a replay")
+                .doesNotContain("overdue", "was last loaded");
     }
 
     @Test

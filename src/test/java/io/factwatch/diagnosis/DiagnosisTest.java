@@ -89,7 +89,7 @@ class DiagnosisTest {
         rerun     | day_loaded_twice | the whole of 2026-01-25
         fanned    | join_fan_out     | each key has 3 copies that differ only in depot
         finer     | finer_grain      | adding stop makes the key unique
-        muddled   | unclear          | the cause is unclear
+        muddled   | unclear          | Unclear: the copies differ
         """)
     void theCauseAndTheCommitAreNamed(String table, String cause, String evidence) {
         Result grain = result(run, table, "grain");

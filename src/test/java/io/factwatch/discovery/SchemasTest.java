@@ -97,7 +97,8 @@ class SchemasTest {
                 .satisfiesExactly(
                         blocked -> assertThat(blocked.messages())
                                 .startsWith("gold is overdue")
-                                .hasLineCount(1),
+                                .contains("\nEffect: ", "\nNext step: ")
+                                .hasLineCount(3),
                         warned -> assertThat(warned.messages())
                                 .contains("gold.orders")
                                 .doesNotContain("gold.doubled"));

@@ -103,7 +103,7 @@ class AcceptTest {
                 .singleElement()
                 .extracting(Result::message)
                 .asString()
-                .endsWith("accepted: stocktaking.");
+                .endsWith("Accepted: stocktaking.");
         assertThatThrownBy(() -> lab.at(night(75), config).accept(AcceptOptions.of("t", "why not")))
                 .hasMessageContaining("Nothing was accepted");
     }

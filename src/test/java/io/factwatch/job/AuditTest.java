@@ -83,7 +83,7 @@ class AuditTest {
         assertThat(trouble(audit.summary()))
                 .containsExactlyInAnyOrder("grain", "grain-nulls", "positive amount", "known shop " + day(LAST + 1));
         assertThatThrownBy(audit::throwIfFailed)
-                .hasMessageContainingAll("2 duplicated keys", "the batch itself repeats 1 key");
+                .hasMessageContainingAll("2 duplicated keys", "The batch itself repeats 1 key");
         assertThat(blamed(audit))
                 .containsExactlyInAnyOrder(
                         "1 grain", "3000001 grain", "3000001 grain positive", "grain-nulls", "7000 known");
@@ -163,7 +163,7 @@ class AuditTest {
 
         assertThat(trouble(audit.summary())).containsExactlyInAnyOrder("replace-where", "schema");
         assertThat(result(audit.summary(), "orders", "schema").message())
-                .endsWith("orders: its amount is string, not int.");
+                .contains("orders: its amount is string, not int. Effect: ");
         assertThat(blamed(audit)).containsExactlyInAnyOrder("2900001 replace-where", "2900002 schema");
     }
 

@@ -11,6 +11,7 @@ import io.factwatch.check.Status;
 import io.factwatch.config.InvalidConfigException;
 import io.factwatch.store.Result;
 import io.factwatch.testing.Lab;
+import io.factwatch.testing.Messages;
 import java.nio.file.Path;
 import org.apache.spark.sql.types.StructField;
 import org.junit.jupiter.api.BeforeAll;
@@ -121,7 +122,8 @@ class CasesTest {
 
     @Test
     void errorsNameTheirCauseButNoRowValue() {
-        assertThat(result(run, "names", "unknown").message()).endsWith("no column valeu. Did you mean value?");
+        assertThat(result(run, "names", "unknown").message()).contains("no column valeu. Did you mean value? Effect: ");
+        assertThat(run.errors()).allSatisfy(Messages::assertReadable);
         assertThat(result(run, "missing", "grain").message()).contains("missing");
         assertThat(lab.lines("SELECT message, details FROM @store/metrics"))
                 .noneMatch(line -> line.contains("hunter2"));

@@ -6,10 +6,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.factwatch.common.Json;
 import io.factwatch.config.Webhook;
 import io.factwatch.notify.Failure.Level;
+import io.factwatch.testing.Failures;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -23,7 +25,7 @@ class PayloadTest {
             String table, String check, Level level, String message, String owner, String runbook) {
         return new Notice(
                 Notice.Event.OPENED,
-                new Failure(table, check, null, null, null, level, 0, message, Instant.EPOCH, owner, runbook),
+                new Failure(table, check, null, null, null, level, 0, message, Instant.EPOCH, owner, runbook, Map.of()),
                 1);
     }
 
@@ -58,6 +60,41 @@ class PayloadTest {
     }
 
     @Test
+    void aLoadThatRanTwiceIsOneStoryInParts() {
+        List<Notice> notices = Failures.loadedTwice("orders").stream()
+                .map(result -> new Notice(Notice.Event.OPENED, Failure.of(result, Instant.EPOCH), 1))
+                .toList();
+
+        assertThat(texts(write(Webhook.Format.SLACK, notices)))
+                .containsExactly(
+                        "Factwatch: 4 failures opened in orders", """
+            BLOCK: orders fails grain.
+            Cause: It ran twice.
+            Effect: It is too high.
+            Related: orders fails duplicate-rate.
+            Related: orders fails volume.
+            Related: orders fails revenue.
+            Next step: Look:""", "factwatch rows --table orders", "Owner: sales");
+        assertThat(write(Webhook.Format.TEAMS, notices))
+                .containsOnlyOnce("Cause: It ran twice.")
+                .contains("\"fontType\":\"Monospace\",\"text\":\"factwatch rows --table orders\"");
+        JsonNode events =
+                Json.read(write(Webhook.Format.JSON, notices), JsonNode.class).get("events");
+        assertThat(events.findValuesAsText("story")).containsExactly("1", "1", "1", "1");
+        assertThat(events.at("/0/next_step").asText()).isEqualTo("factwatch rows --table orders");
+    }
+
+    @Test
+    void whatAnEarlierVersionToldStillShowsInParts() {
+        Failure old = Json.read("""
+            {"table": "t", "check": "grain", "level": "BLOCK", "excess": 2, "openedAt": "2026-01-01T00:00:00Z",
+             "message": "t has 2 duplicated keys; likely a replay."}""", Failure.class);
+
+        assertThat(texts(write(Webhook.Format.SLACK, List.of(new Notice(Notice.Event.OPENED, old, 1)))))
+                .contains("BLOCK: t has 2 duplicated keys.\nCause: Likely a replay.");
+    }
+
+    @Test
     void aRunbookIsALink() {
         List<Notice> notices = List.of(notice("t", "c", Level.WARN, "Wrong.", "sales", "https://example.com/?a=1&b=2"));
         assertThat(texts(write(Webhook.Format.SLACK, notices)))
@@ -89,9 +126,9 @@ class PayloadTest {
                 .containsSubsequence(
                         "Factwatch: 3,005 failures opened in 4 tables",
                         "BLOCK: Broken.",
-                        "ERROR: a could not be evaluated: no table. Likewise b, c.",
+                        "ERROR: a could not be evaluated.\nCause: No table.\nThe same error stops b, c.",
                         "WARN: Quiet.",
-                        "And 2,983 more, in loud. The store's open_failures lists all that are open.");
+                        "And 2,987 more, in loud. The store's open_failures lists all that are open.");
         String json = write(Webhook.Format.JSON, notices);
         JsonNode body = Json.read(json, JsonNode.class);
         assertThat(json.length()).isBetween(999_000, 1_000_000);

@@ -37,7 +37,8 @@ class ToldTest {
                 "Wrong.",
                 Instant.EPOCH,
                 null,
-                null);
+                null,
+                Map.of());
     }
 
     /** The notices of one job, after which the state goes through the store. */

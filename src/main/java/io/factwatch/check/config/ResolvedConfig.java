@@ -10,6 +10,9 @@ import io.factwatch.config.Deployment;
 import io.factwatch.config.MonitorConfig;
 import io.factwatch.config.Problems;
 import io.factwatch.config.StoreConfig;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -17,10 +20,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A whole config with its checks built. Reading one needs no Spark. */
 public record ResolvedConfig(
-        StoreConfig store, Deployment deployment, List<WatchedTable> tables, List<WatchedSchema> schemas) {
+        StoreConfig store,
+        Deployment deployment,
+        List<WatchedTable> tables,
+        List<WatchedSchema> schemas,
+        @Nullable Instant demoClock) {
     /** Throws {@link InvalidConfigException} with every mistake in the file. */
     public static ResolvedConfig read(ConfigFile file) {
         Problems problems = new Problems();
@@ -31,11 +39,16 @@ public record ResolvedConfig(
         List<WatchedSchema> schemas =
                 config.schemas().stream().map(WatchedSchema::of).toList();
         problems.throwIfAny();
-        return new ResolvedConfig(config.store(), config.deployment(), tables, schemas);
+        return new ResolvedConfig(config.store(), config.deployment(), tables, schemas, config.demoClock());
+    }
+
+    /** The clock that its jobs go by. The demo's stands still on the morning after its last night. */
+    public Clock clock(Clock real) {
+        return demoClock == null ? real : Clock.fixed(demoClock, ZoneOffset.UTC);
     }
 
     public ResolvedConfig withStore(StoreConfig other) {
-        return new ResolvedConfig(other, deployment, tables, schemas);
+        return new ResolvedConfig(other, deployment, tables, schemas, demoClock);
     }
 
     /** The same with tables that were found in its schemas. */
@@ -44,7 +57,8 @@ public record ResolvedConfig(
                 store,
                 deployment,
                 Stream.concat(tables.stream(), found.stream()).toList(),
-                schemas);
+                schemas,
+                demoClock);
     }
 
     /** Each table, and for each schema its template. */

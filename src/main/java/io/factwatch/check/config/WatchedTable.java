@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A table of the config and its checks. */
 public record WatchedTable(TableConfig config, List<ConfiguredCheck> checks) {
+    public static final String OVERDUE_EFFECT = "Nothing that goes wrong in the table is noticed meanwhile";
+    public static final String OVERDUE_ADVICE = "Look at the job in its scheduler, and start it again";
+
     public String key() {
         return config.key();
     }

@@ -90,8 +90,8 @@ public final class SegmentBlame {
                 .max(Comparator.comparingDouble(Blame::excess));
         if (best.isEmpty()) {
             return verdict.toBuilder()
-                    .adding("no one " + splits.stream().map(Scope.Split::name).collect(joining(" or "))
-                            + " explains the change")
+                    .adding("no single "
+                            + splits.stream().map(Scope.Split::name).collect(joining(" or ")) + " explains the change")
                     .detail("cause_segment", "none")
                     .build();
         }
@@ -99,7 +99,7 @@ public final class SegmentBlame {
         double explained = Math.min(1, best.get().explained);
         DoubleFunction<String> format = series.figure() == Figure.SHARE ? Words::percent : Words::number;
         return verdict.toBuilder()
-                .adding(part.label + " explains " + Words.percent(Math.round(explained * 100) / 100.0)
+                .cause(part.label + " explains " + Words.percent(Math.round(explained * 100) / 100.0)
                         + " of the change, with " + format.apply(part.observed) + " against its usual "
                         + format.apply(part.usual))
                 .detail("cause_segment", part.label)

@@ -4,6 +4,7 @@ import io.factwatch.baseline.Judgement;
 import io.factwatch.check.Coverage;
 import io.factwatch.check.Status;
 import io.factwatch.check.Verdict;
+import io.factwatch.common.Prose;
 import io.factwatch.common.Words;
 import io.factwatch.config.TableConfig;
 import java.util.function.DoubleFunction;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Words a figure against its rule as one sentence that can be forwarded. */
 public final class Sentences {
+    private static final int LONGEST_QUOTE = 70;
+
     private Sentences() {}
 
     /**
@@ -32,7 +35,12 @@ public final class Sentences {
         };
         String note = judgement.note();
         return Verdict.of(status, opening + rest)
-                .adding(note == null ? null : startInLowerCase(note))
+                .adding(
+                        judgement.failed() && !judgement.brokeLimit() && judgement.expected() != null
+                                ? "The expected value is " + judgement.comparison() + " (" + allowed(judgement, format)
+                                        + ")"
+                                : null)
+                .adding(note)
                 .observed(judgement.observed())
                 .depth(
                         judgement.brokeLimit() || status == Status.NOT_ENOUGH_HISTORY
@@ -64,8 +72,7 @@ public final class Sentences {
         String change = share
                 ? Words.percent(difference).replace("%", " points ")
                 : expected == 0 ? "" : Words.percent(difference / Math.abs(expected)) + " ";
-        return change + side + " the expected " + format.apply(expected) + " (" + judgement.comparison() + "; "
-                + allowed(judgement, format) + ")";
+        return change + side + " the expected " + format.apply(expected);
     }
 
     private static String allowed(Judgement judgement, DoubleFunction<String> unit) {
@@ -82,21 +89,21 @@ public final class Sentences {
                 : lower != null ? "allowed: from " + format.apply(lower) : "no limit";
     }
 
-    private static String startInLowerCase(String sentence) {
-        return sentence.matches("(The|This|It|A|An|No|Every|Its) .*")
-                ? Character.toLowerCase(sentence.charAt(0)) + sentence.substring(1)
-                : sentence;
+    /** A user's SQL or pattern, short enough to leave room for the rest of a sentence. */
+    public static String quoted(String text) {
+        String line = text.replaceAll("\\s+", " ");
+        return line.length() <= LONGEST_QUOTE ? line : "(" + Prose.clip(line, LONGEST_QUOTE - 2) + ")";
     }
 
     /** " where ..." for a filtered check. */
     public static String filter(@Nullable String where) {
-        return where == null ? "" : " where " + where.replaceAll("\\s+", " ");
+        return where == null ? "" : " where " + quoted(where);
     }
 
     /** The clause that repeats what a row is meant to be. */
     public static @Nullable String grain(TableConfig table) {
         return table.description() == null
                 ? null
-                : "the table is described as: " + table.description().strip();
+                : "the table is described as: " + table.description().strip().replaceAll("\\s+", " ");
     }
 }

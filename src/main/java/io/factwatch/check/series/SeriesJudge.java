@@ -195,7 +195,7 @@ public final class SeriesJudge {
             return verdict.severity(Severity.INFO).adding("the table's restatement covers this");
         }
         return wasAsOdd(series, day, judgement)
-                ? verdict.severity(Severity.INFO).adding("it was no closer before it changed")
+                ? verdict.severity(Severity.INFO).adding("the day was just as unusual before its rows changed")
                 : verdict;
     }
 
@@ -271,7 +271,8 @@ public final class SeriesJudge {
                     .orElse(finished)
                     .adding(
                             broken.size() > 1
-                                    ? "so do " + Words.count(broken.size() - 1L, "more day") + " outside the calendar"
+                                    ? "the same holds for " + Words.count(broken.size() - 1L, "more day")
+                                            + " outside the calendar"
                                     : null)
                     .build();
         });
@@ -285,6 +286,11 @@ public final class SeriesJudge {
             @Nullable LocalDate filedUnder) {
         Verdict verdict = builder.about(series.column(), Scope.label(series.segment()), filedUnder)
                 .rows((long) now.rows().on(day))
+                .detail(
+                        "split_by",
+                        scope.by().isEmpty()
+                                ? null
+                                : scope.by().stream().map(Scope.Split::name).collect(joining(", ")))
                 .build();
         Double observed = verdict.observed();
         if (verdict.status() != Status.FAIL

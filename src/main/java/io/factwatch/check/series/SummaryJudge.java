@@ -187,7 +187,7 @@ public final class SummaryJudge {
             Departure departure = departed.departure();
             builder = Verdict.of(
                             Status.FAIL,
-                            table + " has unusual values" + place + "; " + column + ": " + departure.sentence())
+                            table + " has unusual values in the column " + column + place + ": " + departure.sentence())
                     .observed(departure.observed())
                     .band(departure.expected(), departure.lower(), departure.upper())
                     .adding(
@@ -207,7 +207,7 @@ public final class SummaryJudge {
         } else if (verdict instanceof DayVerdict.Adopted adopted) {
             builder = Verdict.of(
                             Status.PASS,
-                            table + " has had a lasting change" + place + "; " + column + ": "
+                            table + " has had a lasting change in the column " + column + place + ": "
                                     + adopted.departure().sentence())
                     .adding("the baseline has adopted it as a new level");
         } else if (verdict instanceof DayVerdict.TooLittleHistory little) {
@@ -266,7 +266,7 @@ public final class SummaryJudge {
                     return verdict.status() != Status.FAIL || others.isEmpty()
                             ? verdict
                             : verdict.toBuilder()
-                                    .adding(Words.list(others, MOST_COLUMNS_NAMED) + " changed with it")
+                                    .adding("These changed with it: " + Words.list(others, MOST_COLUMNS_NAMED))
                                     .build();
                 })
                 .toList();

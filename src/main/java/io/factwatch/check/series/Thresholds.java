@@ -57,6 +57,7 @@ public record Thresholds(
         return broken == null
                 ? failure
                 : failure.severity(Severity.BLOCK)
-                        .adding("it blocks, being " + (value < broken ? "below " : "above ") + format.apply(broken));
+                        .adding("it blocks because it is " + (value < broken ? "below " : "above ")
+                                + format.apply(broken));
     }
 }

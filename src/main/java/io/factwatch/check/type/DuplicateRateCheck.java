@@ -218,8 +218,8 @@ final class DuplicateRateCheck extends DailyCheck {
                 .adding(
                         count.exact()
                                 ? null
-                                : "estimated from sketches to lie between " + Words.percent(count.leastRate()) + " and "
-                                        + Words.percent(count.mostRate()))
+                                : "it is estimated from sketches to lie between " + Words.percent(count.leastRate())
+                                        + " and " + Words.percent(count.mostRate()))
                 .adding(
                         comparable
                                 ? "the day before it was " + (before.exact() ? "" : "about ")

@@ -160,7 +160,7 @@ final class FreshnessCheck implements Check {
                     hours(Objects.requireNonNullElse(maxAge, USUAL_MAX_AGE))));
         }
         return Findings.of(verdict.adding(found.filter(LoadTimes.Found::future)
-                                .map(unused -> "load times in the future were passed over")
+                                .map(unused -> "Load times in the future were ignored")
                                 .orElse(null))
                         .detail(
                                 "read",
@@ -182,7 +182,7 @@ final class FreshnessCheck implements Check {
         boolean stale = counted.compareTo(limit) > 0;
         String opening = table.key() + Sentences.filter(where)
                 + (column == null ? " last changed " : " was last loaded ") + Words.duration(age)
-                + " ago, at " + newest.truncatedTo(ChronoUnit.SECONDS)
+                + " ago, at " + Words.minute(newest)
                 + (counted.equals(age) ? "" : " (" + Words.duration(counted) + " without its silent days)");
         String against = (learn
                 ? " the " + Words.duration(limit) + " that its own rhythm allows"
@@ -195,7 +195,7 @@ final class FreshnessCheck implements Check {
                 : Verdict.of(stale ? Status.FAIL : Status.PASS, opening + (stale ? ", past" : ", within") + against)
                         .band(null, null, hours(limit));
         if (blockAge != null && counted.compareTo(blockAge) > 0) {
-            verdict.severity(Severity.BLOCK).adding("it blocks, being past " + Words.duration(blockAge));
+            verdict.severity(Severity.BLOCK).adding("it blocks because it is past " + Words.duration(blockAge));
         }
         return verdict.observed(hours(counted))
                 .detail("unit", "hours")

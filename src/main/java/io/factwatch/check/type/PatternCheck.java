@@ -1,5 +1,6 @@
 package io.factwatch.check.type;
 
+import io.factwatch.check.series.Sentences;
 import io.factwatch.common.Sql;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.Settings;
@@ -44,6 +45,6 @@ final class PatternCheck extends RowRuleCheck {
         return List.of(new RowRule(
                 column.name(),
                 "CAST(" + column.sql() + " AS STRING) NOT RLIKE " + Sql.literal(whole(regex)),
-                "whose " + column.name() + " does not match " + regex));
+                "whose " + column.name() + " does not match " + Sentences.quoted(regex)));
     }
 }

@@ -53,7 +53,7 @@ record ReconcileWording(Reconciliation found) {
                                             : " on " + Words.count(failing.size(), "day") + " ("
                                                     + days(failing, DAYS_IN_A_MESSAGE) + ")")
                                     + ": " + differences)
-                    .adding(
+                    .cause(
                             moved
                                     ? "both have the same keys but on different days, so look at each one's day and time-zone"
                                     : null)
@@ -91,7 +91,8 @@ record ReconcileWording(Reconciliation found) {
         return verdict.adding(
                         waiting.isEmpty()
                                 ? null
-                                : "still within the lag, and not alike yet: " + days(waiting, DAYS_IN_A_MESSAGE))
+                                : "These days differ too, but are still within the lag: "
+                                        + days(waiting, DAYS_IN_A_MESSAGE))
                 .adding(
                         found.leavesOutPurgedDays()
                                 ? "the days up to " + found.compared().purged() + " are past a retention and left out"

@@ -223,7 +223,7 @@ final class RestatementCheck implements Check {
                         Status.FAIL,
                         table.key() + " was restated on " + span + ": "
                                 + (days.size() == 1 ? what.replaceAll("\\bthey (lost|gained)", "it $1") : what))
-                .adding(
+                .cause(
                         commits.isEmpty()
                                 ? null
                                 : "it came with " + (commits.size() > 1 ? "one or more of " : "")

@@ -167,7 +167,7 @@ abstract class RowRuleCheck implements Check {
                 .adding(fails && table.day() != null ? place(context.history().series(counted, Scope.UNSPLIT)) : null)
                 .adding(
                         blocks && blockTolerance != null
-                                ? "it blocks, being above " + Words.number((double) blockTolerance.rowsOf(rows))
+                                ? "it blocks because it is above " + Words.number((double) blockTolerance.rowsOf(rows))
                                 : null)
                 .adding(
                         readFrom == null
@@ -183,9 +183,9 @@ abstract class RowRuleCheck implements Check {
             return "they have no day";
         }
         return (days.size() == 1
-                        ? "the day is " + days.get(0)
-                        : "they lie on " + Words.count(days.size(), "day") + " from " + days.get(0) + " to "
-                                + days.get(days.size() - 1))
+                        ? "they are dated " + days.get(0)
+                        : "they are dated " + days.get(0) + " to " + days.get(days.size() - 1) + " ("
+                                + Words.count(days.size(), "day") + ")")
                 + (broken.undated() > 0 ? ", and some have none" : "");
     }
 

@@ -1,5 +1,6 @@
 package io.factwatch.check.type;
 
+import io.factwatch.check.series.Sentences;
 import io.factwatch.common.Sql;
 import io.factwatch.config.CheckConfig;
 import io.factwatch.config.TableConfig;
@@ -19,7 +20,6 @@ final class RuleCheck extends RowRuleCheck {
 
     @Override
     List<RowRule> rules(Function<String, Named> columns) {
-        return List.of(
-                new RowRule(null, "NOT " + Sql.bracketed(must), "breaking the rule " + must.replaceAll("\\s+", " ")));
+        return List.of(new RowRule(null, "NOT " + Sql.bracketed(must), "breaking the rule " + Sentences.quoted(must)));
     }
 }
