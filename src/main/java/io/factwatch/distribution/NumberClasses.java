@@ -12,7 +12,7 @@ final class NumberClasses {
     static final int WHOLE_STEP = 3;
 
     static final int SIZES_PER_DECADE = 6;
-    private static final int DECADES_BELOW_ONE = 12;
+    static final int DECADES_BELOW_ONE = 12;
     static final int SIZES = 32 * SIZES_PER_DECADE;
     static final int NEGATIVE = ROUNDNESS + ROUNDNESS_STEPS;
     static final int POSITIVE = NEGATIVE + SIZES;

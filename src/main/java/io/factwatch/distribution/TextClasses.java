@@ -29,7 +29,7 @@ final class TextClasses {
     static final int LENGTHS = 64;
     static final int COUNT = LENGTH + LENGTHS;
 
-    private static final int EXACT_LENGTHS = 16;
+    static final int EXACT_LENGTHS = 16;
     /** The start of a long text says enough about its characters. */
     private static final int MOST_READ = 256;
 

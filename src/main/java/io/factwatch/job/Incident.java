@@ -33,16 +33,23 @@ public record Incident(
         BUSINESS_FIRST
     }
 
+    /** The start of the id of an incident that the business reported. */
+    static final String REPORTED = "b-";
+
+    /** Whether the business reported it, and no check raised it. */
+    public boolean wasReported() {
+        return id.startsWith(REPORTED);
+    }
+
     /** The table and check. */
     public String place() {
         return table + (check == null ? "" : " " + check);
     }
 
-    /** The days, and whether it is still open. */
+    /** The days of the data, when it was detected, and whether it is still open. */
     public String span() {
-        return days.get(0)
-                + (days.size() == 1 ? "" : " to " + days.get(days.size() - 1))
-                + (closedAt == null ? ", open" : ", closed");
+        return "data of " + days.get(0) + (days.size() == 1 ? "" : " to " + days.get(days.size() - 1)) + ", detected "
+                + Words.minute(openedAt) + (closedAt == null ? ", open" : ", closed");
     }
 
     public String markInWords() {

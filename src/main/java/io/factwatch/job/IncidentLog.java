@@ -4,6 +4,7 @@ import io.factwatch.check.config.ResolvedConfig;
 import io.factwatch.check.config.WatchedTable;
 import io.factwatch.common.Json;
 import io.factwatch.common.UsageException;
+import io.factwatch.lifecycle.IncidentHistory;
 import io.factwatch.lifecycle.Incidents;
 import io.factwatch.lifecycle.TableIdentity;
 import io.factwatch.store.Sequence;
@@ -13,44 +14,46 @@ import io.factwatch.store.TableState;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.util.Comparator;
+import java.util.Collection;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The incidents of a config's tables. Runs open and close them; people mark them. */
 public final class IncidentLog {
-    private static final String REPORTED = "b-";
 
     private final Store store;
     private final ResolvedConfig resolved;
     private final Clock clock;
 
     IncidentLog(Store store, ResolvedConfig resolved, Clock clock) {
+
         this.store = store;
         this.resolved = resolved;
         this.clock = clock;
     }
 
-    /** All incidents, newest first. */
+    /** All incidents, newest first, each with the diagnosis of its first failure. */
     public List<Incident> list() {
-        return store.load(resolved.keys()).values().stream()
-                .flatMap(state -> Incidents.of(state).stream())
-                .sorted(Comparator.comparing(Incident::openedAt)
-                        .reversed()
-                        .thenComparing(Incident::table)
-                        .thenComparing(Incident::id))
+        return incidentsOf(store.load(resolved.keys()).values());
+    }
+
+    private List<Incident> incidentsOf(Collection<TableState> states) {
+        return IncidentHistory.read(store, states).stream()
+                .map(IncidentHistory::incident)
                 .toList();
     }
 
     /** Says what an incident turned out to be. A later mark replaces an earlier one. */
     public Incident mark(String id, Incident.Mark mark, @Nullable String note) {
         for (TableState state : store.load(resolved.keys()).values()) {
-            Optional<Incident> incident = state.get(TableState.Kind.INCIDENT, id, Incident.class);
-            if (incident.isPresent()) {
+            if (state.names(TableState.Kind.INCIDENT).contains(id)) {
+                Incident incident = incidentsOf(List.of(state)).stream()
+                        .filter(each -> each.id().equals(id))
+                        .findFirst()
+                        .orElseThrow();
                 Incidents.Marking marking = new Incidents.Marking(mark, note);
                 commit(state, new StateUpdate.Document(TableState.Kind.MARK, id, marking));
-                return marking.on(incident.get());
+                return marking.on(incident);
             }
         }
         throw new UsageException("There is no incident " + id + "; `incident list` shows their ids.");
@@ -65,7 +68,7 @@ public final class IncidentLog {
         List<LocalDate> sorted = days.stream().distinct().sorted().toList();
         Instant now = clock.instant();
         Incident incident = new Incident(
-                REPORTED + Json.digest(table, name, sorted).substring(0, 6),
+                Incident.REPORTED + Json.digest(table, name, sorted).substring(0, 6),
                 table,
                 name,
                 now,
@@ -82,9 +85,5 @@ public final class IncidentLog {
         Sequence sequence =
                 TableIdentity.of(state, resolved.table(state.table()).config()).nextSequence(state);
         store.commit(List.of(), List.of(new StateUpdate(state, sequence, List.of(document))));
-    }
-
-    static boolean isReported(Incident incident) {
-        return incident.id().startsWith(REPORTED);
     }
 }

@@ -30,8 +30,7 @@ public record IncidentScore(long real, long foundFirst, long unmarked, List<Fals
         Function<Incident.@Nullable Mark, Long> count = mark ->
                 incidents.stream().filter(incident -> incident.mark() == mark).count();
         Map<List<String>, List<Incident>> byCheck = incidents.stream()
-                .filter(incident ->
-                        incident.check() != null && incident.mark() != null && !IncidentLog.isReported(incident))
+                .filter(incident -> incident.check() != null && incident.mark() != null && !incident.wasReported())
                 .collect(groupingBy(incident -> List.of(incident.table(), Objects.requireNonNull(incident.check()))));
         List<FalseAlarms> checks = byCheck.entrySet().stream()
                 .map(entry -> new FalseAlarms(

@@ -2,13 +2,16 @@ package io.factwatch.report;
 
 import io.factwatch.common.Words;
 import io.factwatch.store.Result;
+import io.factwatch.store.StoredFailure;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** How a day or a table stands, from best to worst. Each has a sign and a word, so that colour is never the only cue. */
 enum Health {
     UNKNOWN("", "not judged"),
-    HEALTHY("·", "healthy"),
+    HEALTHY("✓", "healthy"),
     NOTED("i", "unusual, only recorded"),
+    RECOVERED("↺", "had an incident"),
     WARNING("!", "warning"),
     ERROR("?", "not evaluated"),
     BLOCKED("✕", "blocked");
@@ -30,8 +33,23 @@ enum Health {
         };
     }
 
+    static Health of(StoredFailure failure) {
+        return of(failure.status(), failure.severity());
+    }
+
     static Health of(Result result) {
         return of(Words.lowerCase(result.status()), Words.lowerCase(result.severity()));
+    }
+
+    static Health ofLetter(char letter) {
+        return Stream.of(values())
+                .filter(health -> health.name().charAt(0) == letter)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    String word() {
+        return word;
     }
 
     boolean failed() {

@@ -1,82 +1,82 @@
 package io.factwatch.report;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import com.samskivert.mustache.Mustache;
+import io.factwatch.common.Json;
 import io.factwatch.common.Templates;
 import io.factwatch.common.Words;
-import io.factwatch.job.Incident;
 import io.factwatch.job.IncidentScore;
-import java.time.Instant;
+import io.factwatch.lifecycle.IncidentHistory;
+import java.io.StringReader;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what the page shows and fills its template. */
 final class Page {
     private static final String CHART_LIBRARY = "/META-INF/resources/webjars/uplot/1.6.30/";
-    private static final int MOST_ITEMS = 200;
-    private static final int FEW_TABLES = 10;
+    private static final int MOST_CARDS = 2_000;
 
-    /** Something that needs attention. */
-    record Item(
-            String table,
-            String check,
-            Health health,
-            String message,
-            @Nullable Instant since,
+    /** One table. {@code owner} is only searched. */
+    record Table(
+            String key,
+            @Nullable String description,
             @Nullable String owner,
-            @Nullable String runbook) {}
+            String caption,
+            Figures figures,
+            List<String> samples) {}
 
     private final Map<String, Object> model = new HashMap<>();
-    private final List<Item> items = new ArrayList<>();
-    private final Map<Health, List<Map<String, Object>>> tables = new TreeMap<>(Comparator.reverseOrder());
+    private final List<Card> failures = new ArrayList<>();
+    private final List<Card> incidents = new ArrayList<>();
+    private final List<Table> tables = new ArrayList<>();
 
     Page(String title, String subtitle, String heading) {
-        model.putAll(Map.of("title", title, "subtitle", subtitle, "heading", heading));
+        model.putAll(Map.of("title", title, "subtitle", subtitle, "heading", heading, "log", false));
     }
 
-    void add(Item item) {
-        items.add(item);
+    void add(Card failure) {
+        failures.add(failure);
     }
 
-    /** Call it after the table's items are added. A table cannot be healthy while its schema is overdue. */
-    void addTable(String key, @Nullable String description, String caption, Figures figures, List<String> samples) {
-        Health health = items.stream()
-                .filter(item ->
-                        item.table.equals(key) || (item.check.equals("overdue") && key.startsWith(item.table + ".")))
-                .map(Item::health)
-                .reduce(Health.HEALTHY, Health::worse);
-        tables.computeIfAbsent(health, unused -> new ArrayList<>())
-                .add(Map.of(
-                        "key",
-                        key,
-                        "description",
-                        Objects.requireNonNullElse(description, ""),
-                        "caption",
-                        caption,
-                        "health",
-                        health.view(),
-                        "strip",
-                        figures.strip().stream().map(Figures.Day::view).toList(),
-                        "json",
-                        figures.json(),
-                        "samples",
-                        samples,
-                        "hasSamples",
-                        !samples.isEmpty()));
+    void add(Table table) {
+        tables.add(table);
     }
 
-    void setIncidents(List<Incident> incidents) {
-        IncidentScore score = IncidentScore.of(incidents);
+    /** Call it after the failures are added. The newest comes first. */
+    void setIncidents(List<IncidentHistory> histories, Exhibits exhibits) {
+        Set<String> open = failures.stream().map(Card::id).collect(Collectors.toSet());
+        histories.forEach(history -> incidents.add(
+                Card.of(history, open, incidents.size() < MOST_CARDS ? exhibits : Exhibits.withoutStore())));
+        IncidentScore score = IncidentScore.of(
+                histories.stream().map(IncidentHistory::incident).toList());
         model.put(
                 "log",
                 Map.of(
+                        "count",
+                        Words.number(incidents.size()),
+                        "total",
+                        Words.count(incidents.size(), "incident") + " in all, "
+                                + incidents.stream()
+                                        .filter(card -> card.closed() == null)
+                                        .count() + " open.",
                         "score",
                         score.sentence(),
                         "rates",
@@ -84,43 +84,49 @@ final class Page {
                                 .map(IncidentScore.FalseAlarms::sentence)
                                 .toList(),
                         "incidents",
-                        incidents.stream()
-                                .limit(MOST_ITEMS)
-                                .map(incident -> Map.of(
-                                        "id",
-                                        incident.id(),
-                                        "place",
-                                        incident.place(),
-                                        "span",
-                                        incident.span(),
-                                        "mark",
-                                        incident.markInWords(),
-                                        "message",
-                                        incident.message(),
-                                        "note",
-                                        Objects.requireNonNullElse(incident.note(), "")))
-                                .toList()));
+                        incidents.stream().limit(MOST_CARDS).map(Card::view).toList(),
+                        "moreIncidents",
+                        Math.max(0, incidents.size() - MOST_CARDS)));
     }
 
     String render() {
-        items.sort(Comparator.comparing(Item::health)
+        failures.sort(Comparator.comparing(Card::health)
                 .reversed()
-                .thenComparing(Item::table)
-                .thenComparing(Item::check));
-        List<Map<String, Object>> worstFirst =
-                tables.values().stream().flatMap(List::stream).toList();
-        int healthy = tables.getOrDefault(Health.HEALTHY, List.of()).size();
+                .thenComparing(Card::table)
+                .thenComparing(Card::check));
+        List<Card> shown = shownFailures();
+        Set<String> listed = Stream.concat(shown.stream(), incidents.stream().limit(MOST_CARDS))
+                .map(Card::id)
+                .collect(Collectors.toSet());
+        Map<String, List<Card>> cards =
+                Stream.concat(failures.stream(), incidents.stream()).collect(groupingBy(Card::table));
+        List<Standing> worstFirst = tables.stream()
+                .map(table -> stand(table, cards.getOrDefault(table.key, List.of())))
+                .sorted(Comparator.comparing(Standing::health).reversed())
+                .toList();
         model.putAll(Map.of(
-                "items",
-                shownItems().stream().map(Page::view).toList(),
-                "moreItems",
-                Math.max(0, items.size() - MOST_ITEMS),
+                "failures",
+                shown.stream().map(Card::view).toList(),
+                "failureCount",
+                Words.number(failures.size()),
+                "moreFailures",
+                failures.size() - shown.size(),
                 "tables",
-                worstFirst,
+                worstFirst.stream().map(table -> table.view(listed)).toList(),
                 "healthy",
-                healthy + " of " + Words.count(worstFirst.size(), "table") + " healthy",
+                worstFirst.stream()
+                                .filter(table -> table.health == Health.HEALTHY)
+                                .count() + " of " + Words.count(tables.size(), "table") + " healthy",
+                "lastDay",
+                tables.stream()
+                        .map(Table::figures)
+                        .mapToInt(
+                                figures -> figures.first() + figures.calendar().length() - 1)
+                        .max()
+                        .orElse(0),
                 "legend",
-                Arrays.stream(Health.values()).map(Health::view).toList(),
+                Arrays.stream(Health.values()).map(Health::view).toList()));
+        model.putAll(Map.of(
                 "libraryStyle",
                 resource(CHART_LIBRARY + "dist/uPlot.min.css"),
                 "library",
@@ -128,51 +134,117 @@ final class Page {
                 "style",
                 resource("report.css"),
                 "script",
-                resource("report.js")));
-        model.put("hasManyTables", worstFirst.size() > FEW_TABLES);
+                "\"use strict\";\n" + resource("figures.js") + resource("report.js")));
         return Mustache.compiler()
                 .emptyStringIsFalse(true)
                 .zeroIsFalse(true)
+                .withLoader(name -> new StringReader(resource(name + ".html")))
                 .compile(resource("report.html"))
                 .execute(model);
     }
 
+    /** A table cannot be healthy while its schema is overdue, or before anything was judged. */
+    private Standing stand(Table table, List<Card> own) {
+        Health health = failures.stream()
+                .filter(card -> card.table().equals(table.key)
+                        || (card.check().equals("overdue") && table.key.startsWith(card.table() + ".")))
+                .map(Card::health)
+                .reduce(table.figures.calendar().matches("U*") ? Health.UNKNOWN : Health.HEALTHY, Health::worse);
+        return new Standing(table, health, own);
+    }
+
+    /** A table with its state now, its open failures and its incidents. */
+    private record Standing(Table table, Health health, List<Card> cards) {
+        Map<String, Object> view(Set<String> listed) {
+            Map<String, Object> days = new HashMap<>(calendar());
+            days.put(
+                    "cases",
+                    cards.stream()
+                            .map(card -> card.brief(listed.contains(card.id()) && !repeatsFailures(card)))
+                            .toList());
+            String description = Objects.requireNonNullElse(table.description, "");
+            return Map.of(
+                    "key",
+                    table.key,
+                    "address",
+                    inAddress(table.key),
+                    "description",
+                    description,
+                    "caption",
+                    table.caption,
+                    "health",
+                    health.view(),
+                    "words",
+                    String.join(
+                            " ", table.key, health.word(), description, Objects.requireNonNullElse(table.owner, "")),
+                    "days",
+                    Json.write(days),
+                    "json",
+                    table.figures.json(),
+                    "samples",
+                    table.samples,
+                    "hasSamples",
+                    !table.samples.isEmpty());
+        }
+
+        private boolean repeatsFailures(Card card) {
+            return card.isIncident()
+                    && card.closed() == null
+                    && card.aliases().isEmpty()
+                    && cards.stream()
+                            .anyMatch(other ->
+                                    !other.isIncident() && other.check().equals(card.check()));
+        }
+
+        /** The days' own results, and over them the failures and incidents that were traced to those days. */
+        private Map<String, Object> calendar() {
+            Figures figures = table.figures;
+            NavigableMap<Long, Health> days = new TreeMap<>();
+            for (int index = 0; index < figures.calendar().length(); index++) {
+                days.put(
+                        (long) figures.first() + index,
+                        Health.ofLetter(figures.calendar().charAt(index)));
+            }
+            if (days.isEmpty()) {
+                return Map.of("first", figures.first(), "calendar", "");
+            }
+            long last = days.lastKey();
+            for (Card card : cards) {
+                card.days().stream()
+                        .map(LocalDate::toEpochDay)
+                        .filter(day -> day <= last && day > last - TableCharts.CALENDAR_DAYS)
+                        .forEach(day ->
+                                days.merge(day, card.isIncident() ? Health.RECOVERED : card.health(), Health::worse));
+            }
+            return Map.of(
+                    "first",
+                    days.firstKey(),
+                    "calendar",
+                    LongStream.rangeClosed(days.firstKey(), last)
+                            .mapToObj(day ->
+                                    days.getOrDefault(day, Health.UNKNOWN).letter())
+                            .collect(joining()));
+        }
+    }
+
     /** Where they are too many, each table's worst comes before any table's second. */
-    private List<Item> shownItems() {
+    private List<Card> shownFailures() {
         Map<String, Integer> seen = new HashMap<>();
-        int[] ranks = items.stream()
-                .mapToInt(item -> seen.merge(item.table, 1, Integer::sum))
+        int[] ranks = failures.stream()
+                .mapToInt(card -> seen.merge(card.table(), 1, Integer::sum))
                 .toArray();
         return IntStream.range(0, ranks.length)
                 .boxed()
                 .sorted(Comparator.comparingInt(index -> ranks[index]))
-                .limit(MOST_ITEMS)
+                .limit(MOST_CARDS)
                 .sorted()
-                .map(items::get)
+                .map(failures::get)
                 .toList();
     }
 
-    private static Map<String, Object> view(Item item) {
-        String runbook = Objects.requireNonNullElse(item.runbook, "");
-        // Any other scheme could run a script.
-        boolean link = runbook.matches("(?i)https?://\\S+");
-        return Map.of(
-                "table",
-                item.table,
-                "check",
-                item.check,
-                "health",
-                item.health.view(),
-                "message",
-                item.message,
-                "since",
-                item.since == null ? "" : Words.minute(item.since),
-                "owner",
-                Objects.requireNonNullElse(item.owner, ""),
-                "link",
-                link ? runbook : "",
-                "runbook",
-                link ? "" : runbook);
+    /** A table's key as part of a URL. */
+    static String inAddress(String key) {
+        return URLEncoder.encode(key, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     private static String resource(String name) {

@@ -7,13 +7,14 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One figure on one day. A figure of the table as a whole stands on the day of its run. */
+/** One figure on one day. A figure of the {@code whole} table stands on the last day that was complete when it was taken. */
 record Point(
         String check,
         String type,
         @Nullable String column,
         @Nullable String segment,
         int day,
+        boolean whole,
         Health health,
         @Nullable Double observed,
         @Nullable Double expected,
@@ -26,6 +27,7 @@ record Point(
                 result.columnName(),
                 result.segment(),
                 (int) Objects.requireNonNull(result.day()).toEpochDay(),
+                false,
                 Health.of(result),
                 result.observed(),
                 result.expected(),
@@ -34,6 +36,8 @@ record Point(
     }
 
     String series() {
-        return Stream.of(check, column, segment).filter(Objects::nonNull).collect(joining(" · "));
+        return Stream.of(check, column, segment == null ? null : "segment " + segment)
+                .filter(Objects::nonNull)
+                .collect(joining(" · "));
     }
 }

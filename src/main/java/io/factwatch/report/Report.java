@@ -18,21 +18,24 @@ import io.factwatch.discovery.Discovery;
 import io.factwatch.job.CheckReplay;
 import io.factwatch.job.Factwatch;
 import io.factwatch.job.Incident;
+import io.factwatch.lifecycle.IncidentHistory;
 import io.factwatch.store.Store;
 import io.factwatch.store.StoreViews;
+import io.factwatch.store.StoredFailure;
+import io.factwatch.store.TableState;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.expressions.Window;
 import org.apache.spark.sql.functions;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the HTML page, from the store or from a backtest. */
 public final class Report {
@@ -49,50 +52,54 @@ public final class Report {
         String metrics =
                 "(SELECT * FROM " + resolved.store().metrics().sql() + " WHERE " + Store.named(resolved.keys()) + ")";
         // This also sends the JAR to a Spark Connect server, whose executors make the figures.
-        Factwatch factwatch = Factwatch.of(spark, config);
-        Supplier<List<Incident>> incidents =
-                Parallel.start(() -> factwatch.incidents().list());
-        LastRuns runs = new LastRuns(spark, metrics, now);
-        Supplier<List<Row>> open = Parallel.start(() -> spark.sql(
-                        "SELECT table_name, check_name, status, severity, message, unix_micros(opened_at), owner, runbook FROM ("
-                                + StoreViews.openSince(metrics, runs.sql(), StoreViews.clock(now))
-                                + ") ORDER BY day DESC, column_name, segment")
-                .collectAsList());
+        Factwatch.of(spark, config);
+        Supplier<Map<String, TableState>> states = Parallel.start(() -> store.load(resolved.keys()));
+        Supplier<List<IncidentHistory>> incidents =
+                Parallel.start(() -> IncidentHistory.read(store, states.get().values()));
+        LastRuns runs = new LastRuns(spark, metrics, resolved, now);
+        Supplier<List<StoredFailure>> open = Parallel.start(() -> spark
+                .sql("SELECT " + StoredFailure.COLUMNS + " FROM ("
+                        + StoreViews.openSince(metrics, runs.sql(), StoreViews.clock(now))
+                        + ") ORDER BY day DESC, column_name, segment")
+                .collectAsList()
+                .stream()
+                .map(StoredFailure::of)
+                .toList());
         Map<String, Figures> figures = StoredFigures.read(spark, metrics, runs);
         Map<String, List<String>> samples =
                 withSamples ? store.samples().map(rows -> samples(rows, now)).orElse(Map.of()) : Map.of();
 
         Page page = new Page("Factwatch", "As of " + Words.minute(now), "Needs attention");
-        for (Row row : open.get()) {
-            page.add(new Page.Item(
-                    row.getString(0),
-                    row.getString(1),
-                    Health.of(row.getString(2), row.getString(3)),
-                    row.getString(4),
-                    row.isNullAt(5) ? null : Times.instant(row.getLong(5)),
-                    row.getString(6),
-                    row.getString(7)));
-        }
+        Exhibits exhibits = Exhibits.read(
+                spark,
+                metrics,
+                states.get(),
+                Stream.concat(
+                                open.get().stream(),
+                                incidents.get().stream().flatMap(history -> history.failures().stream()))
+                        .toList());
+        open.get().forEach(failure -> page.add(Card.of(failure, daysOfIncident(failure, incidents.get()), exhibits)));
         for (WatchedTable table : resolved.tables()) {
             table.schedule()
                     .keySet()
-                    .forEach(job -> overdue(
-                                    table, job, runs.of(table.key(), job).orElse(null), now)
-                            .ifPresent(page::add));
+                    .forEach(job -> table.overdue(job, runs.of(table.key(), job).orElse(null), now)
+                            .ifPresent(message -> page.add(Card.overdue(
+                                    table.key(), job, message, table.config().policy()))));
             if (discovery.hasLeft(table.key())
                     || (!table.isFound() && config.schemaOf(table.key()).isPresent())) {
                 continue;
             }
-            page.addTable(
+            page.add(new Page.Table(
                     table.key(),
                     table.config().description(),
+                    table.config().policy().owner(),
                     runs.of(table.key(), "run")
-                            .map(run -> "last run " + Words.minute(run))
-                            .orElse("never run"),
+                            .map(run -> "Last run: " + Words.minute(run))
+                            .orElse("Never run"),
                     figures.getOrDefault(table.key(), new TableCharts().figures()),
-                    samples.getOrDefault(table.key(), List.of()));
+                    samples.getOrDefault(table.key(), List.of())));
         }
-        page.setIncidents(incidents.get());
+        page.setIncidents(incidents.get(), exhibits);
         return page.render();
     }
 
@@ -109,41 +116,34 @@ public final class Report {
                     own.stream().flatMap(replay -> replay.results().stream()).forEach(result -> {
                         Health health = Health.of(result);
                         if (health.failed()) {
-                            page.add(new Page.Item(
-                                    key,
-                                    result.checkName(),
-                                    health,
-                                    result.message(),
-                                    null,
-                                    result.owner(),
-                                    result.runbook()));
+                            page.add(Card.of(StoredFailure.replayed(result), List.of(), Exhibits.withoutStore()));
                         }
                         if (result.day() != null) {
                             charts.add(Point.of(result));
                         }
                     });
-                    page.addTable(
+                    page.add(new Page.Table(
                             key,
                             resolved.schemaOf(key).isPresent()
                                     ? null
                                     : resolved.table(key).config().description(),
+                            null,
                             Words.count(own.size(), "check") + " replayed",
                             charts.figures(),
-                            List.of());
+                            List.of()));
                 });
         return page.render();
     }
 
-    private static Optional<Page.Item> overdue(WatchedTable table, String job, @Nullable Instant last, Instant now) {
-        return table.overdue(job, last, now)
-                .map(message -> new Page.Item(
-                        table.key(),
-                        "overdue",
-                        Health.ERROR,
-                        message,
-                        null,
-                        table.config().policy().owner(),
-                        table.config().policy().runbook()));
+    private static List<LocalDate> daysOfIncident(StoredFailure failure, List<IncidentHistory> incidents) {
+        return incidents.stream()
+                .map(IncidentHistory::incident)
+                .filter(incident -> incident.closedAt() == null
+                        && incident.table().equals(failure.table())
+                        && failure.check().equals(incident.check()))
+                .findFirst()
+                .map(Incident::days)
+                .orElse(List.of());
     }
 
     private static Map<String, List<String>> samples(Dataset<Row> samples, Instant now) {

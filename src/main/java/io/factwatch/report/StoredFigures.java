@@ -23,6 +23,7 @@ final class StoredFigures {
 
     /** Tables without results are left out. */
     static Map<String, Figures> read(SparkSession spark, String metrics, LastRuns runs) {
+        String wholeDay = LastRuns.completeDay("run_at");
         BinaryOperator<String> shown = (dated, newest) -> Sql.bracketed(Templates.fill(
                 StoredFigures.class,
                 "shown.sql",
@@ -42,12 +43,23 @@ final class StoredFigures {
                         "heat",
                         String.valueOf(TableCharts.HEAT_DAYS))));
         String days = shown.apply("unix_date(day)", LastRuns.NEWEST_DAY);
-        String whole =
-                shown.apply("CASE WHEN day IS NULL THEN " + LastRuns.dayOf("run_at") + " END", LastRuns.NEWEST_RUN_DAY);
+        String whole = shown.apply("CASE WHEN day IS NULL THEN " + wholeDay + " END", LastRuns.NEWEST_RUN_DAY);
         String points = Templates.fill(
                 StoredFigures.class,
                 "points.sql",
-                Map.of("current_days", StoreViews.latest(days, List.of("dated", "drawn")), "whole", whole));
+                Map.of(
+                        "current_days",
+                        StoreViews.latest(days, List.of("dated", "drawn")),
+                        "whole",
+                        whole,
+                        "metrics",
+                        metrics,
+                        "runs",
+                        runs.sql(),
+                        "whole_day",
+                        wholeDay,
+                        "year",
+                        String.valueOf(TableCharts.CALENDAR_DAYS)));
         return spark
                 .sql(points)
                 .repartition(col("table_name"))
@@ -86,6 +98,7 @@ final class StoredFigures {
                 row.getString(3),
                 row.getString(4),
                 row.getInt(5),
+                row.getBoolean(12),
                 Health.of(row.getString(6), row.getString(7)),
                 row.getAs(8),
                 row.getAs(9),

@@ -6,7 +6,6 @@ import io.factwatch.common.Json;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
-import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -19,38 +18,51 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One table's calendar, charts and heat map, cut to a size that keeps a page of 200 tables quick. */
+/** One table's calendar, charts and heat map, cut to a size that keeps a page of 500 tables quick. */
 final class TableCharts {
     static final int CALENDAR_DAYS = 371;
-    private static final int STRIP_DAYS = 21;
+
     static final int HEAT_DAYS = 60;
     private static final int MOST_CHARTS = 12;
     private static final int MOST_HEAT_ROWS = 30;
     private static final MathContext DIGITS = new MathContext(5);
-    private static final Set<String> SHARES =
-            Set.of("null-share", "distribution", "value-share", "duplicate-rate", "references");
+    private static final Set<String> SHARES = Set.of("null-share", "value-share", "duplicate-rate", "references");
+
+    private static final Map<String, String> UNITS = Map.of(
+            "freshness",
+            " (hours)",
+            "volume",
+            " (rows)",
+            "grain",
+            " (duplicated keys)",
+            "restatement",
+            " (days that changed)",
+            "reconcile",
+            " (days that differ)");
 
     private final NavigableMap<Integer, Health> calendar = new TreeMap<>();
     private final Map<String, List<Point>> series = new TreeMap<>();
 
     void add(Point point) {
         calendar.merge(point.day(), point.health(), Health::worse);
-        if (point.observed() != null && Double.isFinite(point.observed())) {
+        // A distribution has a figure only on a day that fails, and the failure shows it.
+        if (point.observed() != null
+                && Double.isFinite(point.observed())
+                && !point.type().equals("distribution")) {
             series.computeIfAbsent(point.series(), unused -> new ArrayList<>()).add(point);
         }
     }
 
     Figures figures() {
-        return new Figures(strip(), json());
-    }
-
-    private List<Figures.Day> strip() {
-        return calendar.isEmpty()
-                ? List.of()
-                : IntStream.rangeClosed(calendar.lastKey() - STRIP_DAYS + 1, calendar.lastKey())
+        int last = calendar.isEmpty() ? 0 : calendar.lastKey();
+        int first = calendar.isEmpty() ? 1 : Math.max(calendar.firstKey(), last - CALENDAR_DAYS + 1);
+        return new Figures(
+                first,
+                IntStream.rangeClosed(first, last)
                         .mapToObj(day ->
-                                new Figures.Day(LocalDate.ofEpochDay(day), calendar.getOrDefault(day, Health.UNKNOWN)))
-                        .toList();
+                                calendar.getOrDefault(day, Health.UNKNOWN).letter())
+                        .collect(joining()),
+                json());
     }
 
     private String json() {
@@ -69,8 +81,6 @@ final class TableCharts {
         List<List<Point>> charted = telling.stream()
                 .filter(points -> hasFailure(points) || !points.get(0).type().equals("null-share"))
                 .toList();
-        int last = calendar.isEmpty() ? 0 : calendar.lastKey();
-        int first = calendar.isEmpty() ? 1 : Math.max(calendar.firstKey(), last - CALENDAR_DAYS + 1);
         int heatLast = nulls.stream()
                 .mapToInt(points -> points.get(points.size() - 1).day())
                 .max()
@@ -79,13 +89,6 @@ final class TableCharts {
                 heatLast - HEAT_DAYS + 1,
                 nulls.stream().mapToInt(points -> points.get(0).day()).min().orElse(0));
         return Json.write(Map.of(
-                "first",
-                first,
-                "calendar",
-                IntStream.rangeClosed(first, last)
-                        .mapToObj(day ->
-                                calendar.getOrDefault(day, Health.UNKNOWN).letter())
-                        .collect(joining()),
                 "charts",
                 charted.stream().limit(MOST_CHARTS).map(TableCharts::chart).toList(),
                 "heatFirst",
@@ -109,7 +112,9 @@ final class TableCharts {
         Point first = points.get(0);
         return Map.of(
                 "title",
-                first.series() + (first.type().equals("freshness") ? " (hours)" : ""),
+                first.series() + UNITS.getOrDefault(first.type(), ""),
+                "whole",
+                first.whole(),
                 "share",
                 SHARES.contains(first.type()),
                 "days",

@@ -268,6 +268,11 @@ public final class Store {
         }
     }
 
+    /** The failures of these tables that ever alerted, open or not. */
+    public List<StoredFailure> pastFailures(Collection<String> tables) {
+        return StoredFailure.past(spark, metrics.sql(), tables);
+    }
+
     /** The sampled keys that have not been deleted, if samples are kept. */
     public Optional<Dataset<Row>> samples() {
         return Optional.ofNullable(samples).filter(StoreTable::exists).map(StoreTable::rows);

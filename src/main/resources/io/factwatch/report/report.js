@@ -1,143 +1,160 @@
-"use strict";
-const SECONDS_PER_DAY = 86400;
-const HEALTHS = Object.fromEntries([...document.querySelectorAll("#legend > span")].map((each) => [each.dataset.letter, each]));
-const BAND = "#9db8d9";
+// The week of all tables, search, addresses and printing.
+const WEEK = 7;
+const CARDS_UNFOLDED = 20;
+const MOST_TABLES_PRINTED = 25;
+const byId = (id) => document.getElementById(id);
+const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
+const tables = all(".table").map((element) => ({ element, days: JSON.parse(element.dataset.days), strip: element.querySelector(".days") }));
+const newestDay = Number(byId("tables").dataset.last);
+const oldestDay = Math.min(newestDay, ...tables.filter(({ days }) => days.calendar).map(({ days }) => days.first));
+const shownTables = () => tables.filter(({ element }) => !element.hidden);
+let week = [];
 
-const date = (day) => new Date(day * SECONDS_PER_DAY * 1000);
-const iso = (day) => date(day).toISOString().slice(0, 10);
-const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 }).format;
-const number = new Intl.NumberFormat("en", { maximumFractionDigits: 1 }).format;
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 }).format;
-const short = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", timeZone: "UTC" }).format;
+const incidentsOfWeek = ({ days }) => days.cases.filter((each) => each.incident && each.days.some((day) => week.includes(day))).length;
 
-function add(parent, tag, className = "", text = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
+function summarizeWeek() {
+  const shown = shownTables();
+  const healthy = ({ days }, day) => "HN".includes(letterOn(days, day));
+  const dates = document.querySelector("#dates .days");
+  dates.replaceChildren();
+  for (const day of week) {
+    const heading = add(dates, "span");
+    add(heading, "span", "", shortWeekday(day));
+    add(heading, "b", "", short(day));
+    add(heading, "small", "", `${shown.filter((table) => healthy(table, day)).length} ✓`);
+  }
+  const throughout = shown.filter((table) => week.every((day) => healthy(table, day))).length;
+  const incidents = "incidents" in byId("tables").dataset ? `${counted(shown.reduce((sum, table) => sum + incidentsOfWeek(table), 0), "incident")}; ` : "";
+  byId("week").textContent = `${named(week[0])} to ${named(week.at(-1))}: ${incidents}${throughout} of ${counted(shown.length, "table")} healthy on all seven days.`;
 }
 
-function drawCalendar(parent, { first, calendar }) {
-  add(parent, "h4", "", "Health by day ").append(Object.assign(document.createElement("span"), {
-    className: "quiet", textContent: "weeks run down from Monday; checks of the whole table stand on the day of their run",
-  }));
-  const grid = add(add(parent, "div", "scroll"), "div", "calendar");
-  for (let day = first - ((date(first).getUTCDay() + 6) % 7); day < first + calendar.length; day++) {
-    if (date(day).getUTCDay() === 1) {
-      add(grid, "span", "", date(day).getUTCDate() <= 7 ? short(date(day)).slice(0, 3) : "");
+function showWeek(until) {
+  const last = Math.min(newestDay, Math.max(oldestDay, until));
+  week = range(last - WEEK + 1, last);
+  for (const table of tables) {
+    table.strip.replaceChildren();
+    week.forEach((day) => addCell(table.strip, table.days, day));
+    table.element.querySelector(".count")?.replaceChildren(incidentsOfWeek(table));
+    table.element.querySelector(".readout").replaceChildren();
+  }
+  byId("earlier").disabled = week[0] <= oldestDay;
+  byId("later").disabled = last === newestDay;
+  if (document.activeElement !== byId("until")) {
+    Object.assign(byId("until"), { min: iso(oldestDay), max: iso(newestDay), value: iso(last) });
+  }
+  summarizeWeek();
+}
+
+// A table is drawn when it is first opened, which keeps a page of many tables quick.
+function setOpen({ element, days }, open) {
+  element.classList.toggle("open", open);
+  element.querySelector(".toggle").ariaExpanded = open;
+  element.querySelector(".body").hidden = !open;
+  const parent = element.querySelector(".figures");
+  if (open && !parent.hasChildNodes()) {
+    days.cases.filter((each) => each.listed).slice(0, CARDS_UNFOLDED).forEach((each) => addCase(add(element.querySelector(".cases"), "li"), each));
+    drawFigures(parent, days, JSON.parse(element.dataset.figures));
+  }
+}
+
+function fold(list, most) {
+  const cards = all("article:not([hidden])", list);
+  cards.forEach((card, index) => card.classList.toggle("folded", index >= most));
+  Object.assign(list.querySelector(".more"), { hidden: cards.length <= most, textContent: `Show all ${number(cards.length)}` });
+}
+
+function search() {
+  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = (text) => words.every((word) => text.toLowerCase().includes(word));
+  const cards = all("article.card");
+  cards.forEach((card) => (card.hidden = words.length > 0 && !matches(card.textContent)));
+  const troubled = new Set(cards.filter((card) => !card.hidden).map((card) => card.dataset.table));
+  tables.forEach(({ element }) => (element.hidden = !matches(element.dataset.words) && !troubled.has(element.dataset.table)));
+  all(".list").forEach((list) => fold(list, CARDS_UNFOLDED));
+  const found = (id) => all(`#${id} article:not([hidden])`).length;
+  byId("found").textContent = words.length
+    ? `Found ${counted(found("tables"), "table")}, ${counted(found("attention"), "failure")} and ${counted(found("incidents"), "incident")}.`
+    : "";
+  summarizeWeek();
+}
+
+function addressed() {
+  try {
+    return byId(decodeURIComponent(location.hash.slice(1)));
+  } catch {
+    return byId(location.hash.slice(1));
+  }
+}
+
+function goToAddress() {
+  const target = addressed()?.closest("article, section");
+  byId("lost").hidden = Boolean(target) || !location.hash;
+  document.querySelector(".addressed")?.classList.remove("addressed");
+  if (target?.matches("article")) {
+    if (target.hidden) {
+      byId("search").value = "";
+      search();
     }
-    const health = HEALTHS[calendar[day - first] ?? "U"];
-    grid.appendChild(health.firstChild.cloneNode(true)).title = `${iso(day)}: ${health.dataset.word}`;
+    target.classList.remove("folded");
+    target.classList.add("addressed");
+    tables.filter(({ element }) => element === target).forEach((table) => setOpen(table, true));
+    target.tabIndex = -1;
+    target.focus({ preventScroll: true });
   }
-  grid.parentNode.scrollLeft = grid.scrollWidth;
-}
-
-function markFailures(plot, chart) {
-  const size = 5 * devicePixelRatio;
-  const pen = plot.ctx;
-  pen.save();
-  Object.assign(pen, { strokeStyle: "#b3261e", lineWidth: 2.5 * devicePixelRatio });
-  pen.setLineDash([]);
-  pen.beginPath();
-  for (const day of chart.failed) {
-    const x = plot.valToPos(day * SECONDS_PER_DAY, "x", true);
-    const y = plot.valToPos(chart.observed[chart.days.indexOf(day)], "y", true);
-    for (const slope of [1, -1]) {
-      pen.moveTo(x - size, y - slope * size);
-      pen.lineTo(x + size, y + slope * size);
-    }
-  }
-  pen.stroke();
-  pen.restore();
-}
-
-function drawChart(box, chart) {
-  const failures = chart.failed.length ? ` ✕ ${chart.failed.length} failed` : "";
-  add(add(box, "h4", "", chart.title), "span", "quiet", failures);
-  const shown = (plot, value, series, index) => {
-    const figure = index === null ? plot.data[series].at(-1) : value;
-    return figure === null || figure === undefined ? "–" : (chart.share ? percent : number)(figure);
-  };
-  const line = (label, stroke, more) => ({ label, stroke, value: shown, points: { show: chart.days.length < 3 }, ...more });
-  const lower = chart.lower.map((bound, index) => bound ?? (chart.upper[index] !== null && chart.observed[index] >= 0 ? 0 : null));
-  const plot = new uPlot({
-    width: box.clientWidth,
-    height: 190,
-    padding: [8, 20, 0, 0],
-    tzDate: (seconds) => uPlot.tzDate(new Date(seconds * 1000), "Etc/UTC"),
-    scales: { x: { range: (_, least, most) => [least - SECONDS_PER_DAY / 2, most + SECONDS_PER_DAY / 2] } },
-    series: [
-      { label: "day", value: (_, seconds) => iso(seconds === null ? chart.days.at(-1) : seconds / SECONDS_PER_DAY) },
-      line("from", BAND), line("to", BAND), line("expected", "#566170", { dash: [3, 3] }), line("observed", "#1b2430", { width: 1.5 }),
-    ],
-    bands: [{ series: [2, 1], fill: `${BAND}55` }],
-    axes: [
-      { size: 28, space: 64, grid: { show: false }, incrs: [1, 2, 7, 14, 28, 56, 91].map((days) => days * SECONDS_PER_DAY),
-        values: (_, ticks) => ticks.map((seconds) => short(date(seconds / SECONDS_PER_DAY))) },
-      { size: 52, grid: { width: 1 }, values: (_, ticks) => ticks.map(chart.share ? percent : compact) },
-    ],
-    hooks: { draw: [(drawn) => markFailures(drawn, chart)] },
-  }, [chart.days.map((day) => day * SECONDS_PER_DAY), lower, chart.upper, chart.expected, chart.observed], box);
-  new ResizeObserver(() => box.clientWidth && plot.setSize({ width: box.clientWidth, height: 190 })).observe(box);
-}
-
-function drawHeat(parent, { heat, heatFirst, heatLast }) {
-  add(add(parent, "h4", "", "Null shares "), "span", "quiet", "darker is emptier, ✕ failed; columns without nulls are left out");
-  const grid = add(add(parent, "div", "scroll"), "div", "heat");
-  const days = Array.from({ length: heatLast - heatFirst + 1 }, (_, index) => heatFirst + index);
-  grid.style.gridTemplateColumns = `auto repeat(${days.length}, 14px)`;
-  add(grid, "span", "label");
-  days.forEach((day) => add(grid, "span", "day", (heatLast - day) % 7 === 3 ? short(date(day)) : ""));
-  for (const column of heat) {
-    add(grid, "span", "label", column.title).title = column.title;
-    for (const day of days) {
-      const share = column.observed[column.days.indexOf(day)];
-      const cell = add(grid, "i", "cell unknown", column.failed.includes(day) ? "✕" : "");
-      cell.title = `${column.title}, ${iso(day)}: ${share === undefined ? "no rows" : percent(share)}`;
-      if (share !== undefined) {
-        const depth = Math.sqrt(share);
-        Object.assign(cell.style, { background: `hsl(212 65% ${96 - 74 * depth}%)`, color: depth > 0.5 ? "#fff" : "#1b2430" });
-      }
-    }
-  }
-  grid.parentNode.scrollLeft = grid.scrollWidth;
-}
-
-// A table is drawn when it is first opened, so the page opens as fast with 200 tables as with one.
-function draw(table) {
-  const parent = table.querySelector(".figures");
-  if (!table.open || parent.hasChildNodes()) {
-    return;
-  }
-  const figures = JSON.parse(table.dataset.figures);
-  if (!figures.calendar) {
-    add(parent, "p", "quiet", "No results yet.");
-    return;
-  }
-  drawCalendar(parent, figures);
-  const charts = add(parent, "div", "charts");
-  figures.charts.map((chart) => [add(charts, "div"), chart]).forEach(([box, chart]) => drawChart(box, chart));
-  if (figures.heat.length) {
-    drawHeat(parent, figures);
-  }
-  if (figures.hidden) {
-    add(parent, "p", "quiet", `${figures.hidden} more figures are in metrics_latest.`);
+  if (location.hash) {
+    (target ?? byId("lost")).scrollIntoView();
   }
 }
 
-function openNamedTable() {
-  const table = document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  if (table?.matches("details")) {
-    table.open = true;
-    draw(table);
+async function copyCommand(button) {
+  const code = button.previousElementSibling;
+  getSelection().selectAllChildren(code);
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // A page that came over plain HTTP has no clipboard.
+    button.textContent = document.execCommand("copy") ? "Copied" : "Selected";
   }
 }
 
-for (const table of document.querySelectorAll("details.table")) {
-  table.addEventListener("toggle", () => draw(table));
-  draw(table);
-}
-document.getElementById("filter")?.addEventListener("input", ({ target }) => {
-  for (const part of document.querySelectorAll("[data-table]")) {
-    part.hidden = !part.dataset.table.toLowerCase().includes(target.value.trim().toLowerCase());
-  }
+addEventListener("beforeprint", () => {
+  const shown = shownTables();
+  const opened = shown.length > MOST_TABLES_PRINTED ? [] : shown.filter(({ element }) => !element.matches(".open"));
+  document.documentElement.classList.add("printing");
+  byId("unprinted").hidden = shown.length <= MOST_TABLES_PRINTED;
+  redrawCharts();
+  opened.forEach((table) => setOpen(table, true));
+  addEventListener("afterprint", () => {
+    document.documentElement.classList.remove("printing");
+    byId("unprinted").hidden = true;
+    opened.forEach((table) => setOpen(table, false));
+    redrawCharts();
+  }, { once: true });
 });
-addEventListener("hashchange", openNamedTable);
-openNamedTable();
+
+for (const table of tables) {
+  table.element.querySelector(".toggle").onclick = () => setOpen(table, !table.element.matches(".open"));
+  makeReadable(table.strip, {
+    count: WEEK,
+    indexAt: (event) => [...table.strip.children].indexOf(event.target),
+    show: (index) => {
+      const readout = table.element.querySelector(".readout");
+      markCell(table.strip.children, index);
+      readout.replaceChildren();
+      describeDay(readout, table.days, week[index]);
+    },
+  });
+}
+all(".more").forEach((button) => (button.onclick = () => fold(button.parentNode, Infinity)));
+all(".copy").forEach((button) => (button.onclick = () => copyCommand(button)));
+byId("earlier").onclick = () => showWeek(week.at(-1) - WEEK);
+byId("later").onclick = () => showWeek(week.at(-1) + WEEK);
+byId("until").onchange = ({ target }) => target.value && showWeek(target.valueAsNumber / SECONDS_PER_DAY / 1000);
+byId("search").oninput = search;
+addEventListener("hashchange", goToAddress);
+// A link to the present address changes nothing, yet its table may have been closed or searched away since.
+addEventListener("click", ({ target }) => target.hash && target.hash === location.hash && goToAddress());
+showWeek(newestDay);
+search();
+goToAddress();

@@ -12,10 +12,7 @@ series AS (
       WHEN bool_or(segment IS NULL AND (check_type = 'volume' OR (check_type <> 'null-share' AND observed <> 0))) THEN ${year}
       WHEN bool_or(segment IS NULL AND observed <> 0) THEN ${heat}
       ELSE 0
-    END AS days_drawn,
-    -- One series of each table says which days were healthy, even if it is not drawn.
-    1 = row_number() OVER (PARTITION BY table_name ORDER BY bool_or(check_type = 'volume' AND segment IS NULL) DESC,
-      count_if(status = 'pass') DESC, check_name, column_name, segment) AS fills_calendar
+    END AS days_drawn
   -- The first condition follows from the second, and drops older years before the join.
   FROM placed WHERE own_day > ${oldest} - ${year} AND dated IS NOT NULL
   GROUP BY 1, 2, 3, 4
@@ -23,4 +20,4 @@ series AS (
 SELECT placed.*, CASE WHEN dated > newest - days_drawn THEN observed END AS drawn
 FROM placed LEFT JOIN series ON placed.table_name = series.table_name AND placed.check_name = series.check_name
   AND placed.column_name <=> series.column_name AND placed.segment <=> series.segment
-WHERE (since_last_run OR dated IS NOT NULL) AND (since_last_run OR fills_calendar OR dated > newest - days_drawn)
+WHERE since_last_run OR dated > newest - days_drawn

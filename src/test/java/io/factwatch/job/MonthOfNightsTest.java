@@ -71,7 +71,8 @@ class MonthOfNightsTest {
                 .filteredOn(incident -> incident.check().equals("grain"))
                 .singleElement()
                 .extracting(Incident::days)
-                .isEqualTo(List.of(day(41), day(42), day(43)));
+                .as("the days of the two copies")
+                .isEqualTo(List.of(day(10), day(41)));
     }
 
     private void shortLoadIsRetriedAndRepaired() {
