@@ -7,13 +7,13 @@ import io.factwatch.common.Attempt;
 import io.factwatch.common.Field;
 import io.factwatch.common.Sql;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -31,9 +31,15 @@ public final class ChangeFeed {
     private final Dataset<Row> feed;
     private final StructType schema;
     private final long since;
+
+    /** The first of the bounded fields, which is the day's, if it is a time. */
+    private final List<Field> time;
+
     private final Map<String, List<Region.Box>> boxes;
 
-    private ChangeFeed(Dataset<Row> feed, StructType schema, long since, Map<String, List<Region.Box>> boxes) {
+    private ChangeFeed(
+            Dataset<Row> feed, StructType schema, long since, List<Field> time, Map<String, List<Region.Box>> boxes) {
+        this.time = time;
         this.feed = feed;
         this.schema = schema;
         this.since = since;
@@ -49,7 +55,15 @@ public final class ChangeFeed {
         return Attempt.of(source::get)
                 .map(feed -> Optional.of(feed)
                         .filter(rows -> readsLike(rows.schema(), schema))
-                        .map(rows -> new ChangeFeed(rows, schema, since, RowBounds.byKind(rows, col(TYPE), fields))))
+                        .map(rows -> new ChangeFeed(
+                                rows,
+                                schema,
+                                since,
+                                fields.stream()
+                                        .limit(1)
+                                        .filter(field -> field.kind().isTemporal())
+                                        .toList(),
+                                RowBounds.byKind(rows, col(TYPE), fields))))
                 .value()
                 .flatMap(Function.identity())
                 .map(ChangeFeed::changes)
@@ -95,13 +109,16 @@ public final class ChangeFeed {
     }
 
     /**
-     * The changes to these columns of the rows that meet a condition. Updates are left out if, taken together, they keep
-     * every combination of values as often as it was there.
+     * The changes to the keys of the rows that meet a condition. Updates are left out if, taken together, they keep every
+     * key with its day as often as it was there.
      */
-    public Changes.Known changesTo(List<Column> columns, Column condition) {
+    public Changes.Known changesTo(List<Field> key, Column day, Column condition) {
         if (!boxes.containsKey(AFTER) && !boxes.containsKey(BEFORE)) {
             return changes();
         }
+        List<Field> unchanged = Stream.concat(key.stream(), time.stream()).toList();
+        List<Column> columns = Stream.concat(unchanged.stream().map(Field::column), Stream.of(day))
+                .toList();
         Column[] values = IntStream.range(0, columns.size())
                 .mapToObj(index -> columns.get(index).as("factwatch_part" + index))
                 .toArray(Column[]::new);
@@ -119,8 +136,16 @@ public final class ChangeFeed {
         if (!kept) {
             return changes();
         }
-        Map<String, List<Region.Box>> others = new HashMap<>(boxes);
-        others.keySet().retainAll(List.of(INSERT, DELETE));
-        return new ChangeFeed(feed.where(col(TYPE).isin(INSERT, DELETE)), schema, since, others).changes();
+        // An update may have moved a new row out of its bounds on any other column.
+        List<Region.Box> inserted = boxes.getOrDefault(INSERT, List.of()).stream()
+                .map(box -> box.on(unchanged))
+                .toList();
+        return new ChangeFeed(
+                        feed.where(col(TYPE).isin(INSERT, DELETE)),
+                        schema,
+                        since,
+                        time,
+                        Map.of(INSERT, inserted, DELETE, boxes.getOrDefault(DELETE, List.of())))
+                .changes();
     }
 }

@@ -1,5 +1,6 @@
 package io.factwatch.delta;
 
+import io.factwatch.common.Attempt;
 import io.factwatch.common.Field;
 import io.factwatch.common.Lazy;
 import io.factwatch.common.Location;
@@ -47,14 +48,20 @@ final class ChangeFinder {
     /** The catalog's history says what the table is, so a folder counts only if it ends with the same commit. */
     private Optional<LogTimeline> logBehindName() {
         long version = timeline.version();
-        return table.isPath() || !SessionSettings.readsLog(spark)
-                ? Optional.empty()
-                : LogFolder.behind(spark, table)
-                        .map(LogTimeline::new)
-                        .filter(own -> own.version() == version
-                                && own.commit(version)
-                                        .map(Commit::operation)
-                                        .equals(timeline.commit(version).map(Commit::operation)));
+        try {
+            return table.isPath() || !SessionSettings.readsLog(spark)
+                    ? Optional.empty()
+                    : LogFolder.behind(spark, table)
+                            .map(LogTimeline::new)
+                            .filter(own -> own.version() == version
+                                    && own.commit(version)
+                                            .map(Commit::operation)
+                                            .equals(timeline.commit(version).map(Commit::operation)));
+        } catch (Exception | LinkageError outOfReach) {
+            // Spark Connect has neither a SparkContext nor Hadoop's classes, and a catalog may keep its folders to
+            // itself.
+            return Optional.empty();
+        }
     }
 
     Changes after(long since, List<Field> fields) {
@@ -80,11 +87,11 @@ final class ChangeFinder {
         }
         return fromFeed(since, fields, () -> reread)
                 // A few late rows in a file make its statistics cover all days in between.
-                .or(() ->
-                        blurred && 2 * known.removed().rows() < reread && fromFiles.get() instanceof Changes.Known exact
-                                ? Optional.of(
-                                        new Changes.Known(since, exact.added(), known.removed(), known.newFiles()))
-                                : Optional.empty())
+                .or(() -> blurred
+                                && 2 * known.removed().rows() < reread
+                                && Attempt.of(fromFiles).value().orElse(null) instanceof Changes.Known exact
+                        ? Optional.of(new Changes.Known(since, exact.added(), known.removed(), known.newFiles()))
+                        : Optional.empty())
                 .orElse(known);
     }
 

@@ -53,22 +53,14 @@ final class LogFolder {
         }
     }
 
-    /** The log behind a table that is given by name, where the catalog tells its folder and the driver may read that. */
-    static Optional<LogFolder> behind(SparkSession spark, Location name) {
-        try {
-            // Fails over Spark Connect, before the catalog is asked.
-            spark.sparkContext();
-            List<String> folders = spark.sql("DESCRIBE TABLE EXTENDED " + name.sql()).collectAsList().stream()
-                    .dropWhile(row -> !"# Detailed Table Information".equals(row.getString(0)))
-                    .filter(row -> "Location".equals(row.getString(0)))
-                    .map(row -> row.getString(1))
-                    .toList();
-            return folders.size() == 1
-                    ? Optional.of(new LogFolder(spark, new Location(folders.get(0))))
-                    : Optional.empty();
-        } catch (Exception | LinkageError outOfReach) {
-            return Optional.empty();
-        }
+    /** The log behind a table that is given by name, if the catalog tells its folder. */
+    static Optional<LogFolder> behind(SparkSession spark, Location name) throws IOException {
+        Optional<String> folder = spark.sql("DESCRIBE TABLE EXTENDED " + name.sql()).collectAsList().stream()
+                .dropWhile(row -> !"# Detailed Table Information".equals(row.getString(0)))
+                .filter(row -> "Location".equals(row.getString(0)))
+                .map(row -> row.getString(1))
+                .findFirst();
+        return folder.isEmpty() ? Optional.empty() : Optional.of(new LogFolder(spark, new Location(folder.get())));
     }
 
     long newest() {

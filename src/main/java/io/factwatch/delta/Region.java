@@ -33,6 +33,13 @@ public final class Region {
         /** A guess for a file that does not say. */
         static final long USUAL_ROWS = 5_000_000;
 
+        /** With bounds on these fields alone. */
+        Box on(List<Field> fields) {
+            Map<Field, Bounds> kept = new HashMap<>(bounds);
+            kept.keySet().retainAll(fields);
+            return new Box(kept, rows);
+        }
+
         static Box unbounded(long files) {
             return new Box(Map.of(), files * USUAL_ROWS);
         }

@@ -3,12 +3,10 @@ package io.factwatch.grain;
 import static org.apache.spark.sql.functions.expr;
 import static org.apache.spark.sql.functions.lit;
 
-import io.factwatch.common.Field;
 import io.factwatch.delta.ChangeFeed;
 import io.factwatch.delta.Changes;
 import io.factwatch.delta.RowSet;
 import io.factwatch.delta.Snapshot;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -87,14 +85,11 @@ public final class Prover {
     public Proof extend(Proof earlier, Changes.Known all, boolean sliceOnly) {
         ChangeFeed feed = all.feed();
         // An update that keeps its key, and the day that an index has it under, needs no new proof.
-        Changes.Known changes = feed == null
+        Changes.Known changes = feed == null || sliceOnly
                 ? all
                 : feed.changesTo(
-                        Stream.concat(
-                                        key.fields().stream().map(Field::column),
-                                        Stream.ofNullable(indexer)
-                                                .map(own -> own.days().number()))
-                                .toList(),
+                        key.fields(),
+                        (indexer == null ? KeyIndex.Days.NONE : indexer.days()).number(),
                         filter == null ? lit(true) : filter);
         boolean wasClean = earlier.duplicates().keys() == 0;
         String since = "since version " + changes.sinceVersion();

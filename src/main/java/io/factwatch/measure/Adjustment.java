@@ -1,6 +1,7 @@
 package io.factwatch.measure;
 
 import io.factwatch.common.Parallel;
+import io.factwatch.common.ValueKind;
 import io.factwatch.delta.ChangeFeed;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -14,6 +15,8 @@ import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /**
  * Stored figures brought up to date from the rows that a change data feed shows, without reading their days.
@@ -31,8 +34,11 @@ record Adjustment(
 
     /** {@code measures} include {@link Measure#ROWS}, and {@code before} holds them as of the feed's start. */
     static Adjustment of(ChangeFeed feed, Set<Measure> measures, History before, Column day, int newestDay) {
+        Map<String, Boolean> plain = new HashMap<>();
         List<Measure> adjustable = measures.stream()
                 .filter(measure -> measure.kind() != Measure.Kind.DISTINCT && measure.kind() != Measure.Kind.EXPRESSION)
+                .filter(measure -> plain.computeIfAbsent(
+                        measure.scope().splitDefinition(), unused -> hasPlainSegments(feed.gained(), measure.scope())))
                 .toList();
         MeasureScan scan = MeasureScan.of(adjustable, day, newestDay).get(0);
         Supplier<Map<Measure, StoredMeasure>> losing = Parallel.start(() -> scan.run(feed.lost()));
@@ -40,7 +46,15 @@ record Adjustment(
         return of(measures, before, gained, losing.get());
     }
 
-    static Adjustment of(
+    /** A segment of a collated column is named after any one of its spellings, so its figures cannot be matched up. */
+    private static boolean hasPlainSegments(Dataset<Row> rows, Scope scope) {
+        return scope.by().stream()
+                .allMatch(split -> ValueKind.of(
+                                rows.select(split.column()).schema().fields()[0].dataType())
+                        != ValueKind.OTHER);
+    }
+
+    private static Adjustment of(
             Set<Measure> measures,
             History before,
             Map<Measure, StoredMeasure> gained,
@@ -91,7 +105,7 @@ record Adjustment(
             return OptionalDouble.of(stored);
         }
         return switch (kind) {
-            case COUNT -> OptionalDouble.of(stored + gained - lost);
+            case COUNT -> stored + gained < lost ? OptionalDouble.empty() : OptionalDouble.of(stored + gained - lost);
             case SUM -> sum(stored, gained, lost);
             // A figure of 0 stands for no value, so only those above it can be compared.
             case MAXIMUM ->

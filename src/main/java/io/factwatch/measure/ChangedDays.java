@@ -58,7 +58,7 @@ public final class ChangedDays {
     static NavigableSet<Integer> find(
             Dataset<Row> rows, @Nullable Snapshot whole, DayColumn day, Changes.Known changes, DaySeries stored) {
         Optional<NavigableSet<Integer>> reached = reached(day, changes);
-        if (reached.isPresent() && (reached.get().size() <= FEW_DAYS || changes.feed() != null)) {
+        if (reached.isPresent() && (reached.get().size() <= FEW_DAYS || (changes.feed() != null && whole != null))) {
             return reached.get();
         }
         Optional<NavigableSet<Integer>> removed = day.daysOf(changes.removed(), MOST_DAYS);

@@ -61,6 +61,21 @@ class MergedLoadsTest {
     }
 
     @Test
+    void aCopyThatIsUpdatedBeforeTheRunIsStillFound() {
+        Lab lab = lab();
+        lab.sql("CREATE TABLE touched USING delta TBLPROPERTIES ('delta.enableChangeDataFeed' = 'true')"
+                + " AS SELECT *, TIMESTAMP'2026-01-01' AS updated_at FROM (" + lines(0, 1) + ")");
+        String config = "samples = off\ntables.t { table = touched, day = d, grain = k, diagnose = off,"
+                + " checks { distribution = off, grain.where = \"amount > 0\" } }";
+        lab.at(session, night(1), config).run();
+        lab.sql("INSERT INTO touched VALUES (md5('1'), DATE'" + day(1) + "', 0, 1, TIMESTAMP'2026-01-02')");
+        lab.sql("UPDATE touched SET updated_at = TIMESTAMP'2026-01-03' WHERE id = 0");
+
+        assertThat(result(lab.at(session, night(1), config).run(), "t", "grain").observed())
+                .isEqualTo(1);
+    }
+
+    @Test
     void theIndexAndTheFeedSpareReadsAndMissNothing() {
         Lab lab = lab();
         String create =
