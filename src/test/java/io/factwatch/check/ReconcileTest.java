@@ -207,7 +207,7 @@ class ReconcileTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
     sums = a                                     | `source` is missing
-    source = gold                                | another entry under `tables`. Did you mean silver?
+    source = gold                                | another entry under `tables`. The only choice is silver.
     source = silver, source-key = [a, b]         | as many columns as `key`, which has 1
     source = silver, compare = sums              | name their columns in `sums`
     source = silver, compare = rows, sums = a    | leaves the sums out
