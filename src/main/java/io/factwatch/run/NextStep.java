@@ -70,9 +70,10 @@ record NextStep(TableConfig table, Target target, ConfiguredCheck check, Executi
         if (query.isPresent()) {
             return message.advising("List what breaks the check", query.get());
         }
+        String rows = check.check().showsRows() ? "Call `rows` with this table and check to list the rows. " : "";
         return hasHistory
-                ? message.advising(lookAtWrites(verdict), history())
-                : message.advising("Look at the rows", "SELECT * FROM " + name() + " LIMIT 20");
+                ? message.advising(rows + lookAtWrites(verdict), history())
+                : message.advising(rows + "See a sample of the table", "SELECT * FROM " + name() + " LIMIT 20");
     }
 
     private String lookAtWrites(Verdict verdict) {

@@ -149,7 +149,7 @@ class ReconcileTest {
         assertThat(Lab.trouble(run)).containsExactlyInAnyOrder("all", "strict", "shifted", "same");
         assertThat(Lab.result(run, "gold", "all").message())
                 .contains(
-                        "on 3 days (the rows without a day, 2026-01-08, 9999-12-31): 2 keys are missing, 1 key is extra, the row count is 1 higher on some days and 2 lower on others",
+                        "on 3 days (the rows without a day, 2026-01-08, 9999-12-31). 2 keys are missing, 1 key is extra, the row count is 1 higher on some days and 2 lower on others",
                         "still within the lag: 2026-01-09");
         assertThat(Lab.result(run, "gold", "lagging").message())
                 .contains("on 3 days", "still within the lag: 2026-01-08, 2026-01-09");
