@@ -11,7 +11,6 @@ import io.factwatch.job.CheckReplay;
 import io.factwatch.job.Incident;
 import io.factwatch.job.IncidentLog;
 import io.factwatch.job.IncidentScore;
-import io.factwatch.store.Result;
 import io.factwatch.testing.Lab;
 import io.factwatch.testing.Reads;
 import java.nio.file.Path;
@@ -54,9 +53,11 @@ class BacktestTest {
                 .containsExactly(day(70), day(100));
 
         lab.run(29, config);
+        // A run goes on to give the effect and the next step.
         assertThat(Lab.results(lab.run(119, config), "t", "volume"))
-                .extracting(Result::message)
-                .isEqualTo(replay.results().stream().map(Result::message).toList());
+                .zipSatisfy(
+                        replay.results(),
+                        (ran, replayed) -> assertThat(ran.message()).startsWith(replayed.message()));
 
         IncidentLog log = lab.at(night(119), config).incidents();
         log.mark(log.list().get(0).id(), Incident.Mark.REAL, null);
