@@ -52,7 +52,7 @@ public final class ChangeFeed {
      */
     static Optional<Changes.Known> read(
             Supplier<Dataset<Row>> source, StructType schema, long since, RowCounts expected, List<Field> fields) {
-        return Attempt.of(source::get)
+        return Attempt.of(source)
                 .map(feed -> Optional.of(feed)
                         .filter(rows -> readsLike(rows.schema(), schema))
                         .map(rows -> new ChangeFeed(

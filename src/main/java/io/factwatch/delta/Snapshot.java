@@ -40,6 +40,7 @@ public final class Snapshot {
     private final Supplier<Long> count;
     private final Supplier<Long> large;
     private final Version stored;
+    private final @Nullable TinyFiles tinyFiles;
     private final @Nullable ChangeFinder changes;
 
     /** The table as it really is, if this shows it after a write that has not happened. */
@@ -60,6 +61,7 @@ public final class Snapshot {
         this.pinned = pinned;
         stored = new Version(rows);
         count = stored::count;
+        tinyFiles = pinned ? new TinyFiles(stored, versions::fileCount) : null;
         large = new Lazy<>(() -> SessionSettings.largeTable(rows.sparkSession()));
         changes = pinned && timeline != null ? new ChangeFinder(location, versions, stored, timeline, today) : null;
         real = null;
@@ -76,6 +78,7 @@ public final class Snapshot {
         RowSet removed = write.removed();
         count = new Lazy<>(() -> write.added().count() + (removed == null ? 0 : real.count() - removed.count()));
         stored = real.stored;
+        tinyFiles = null;
         large = real.large;
         changes = real.changes;
     }
@@ -146,6 +149,16 @@ public final class Snapshot {
 
     public Dataset<Row> rows() {
         return rows;
+    }
+
+    /** The rows for one of several passes over all of them. SQL on these cannot use {@code _metadata}. */
+    public Dataset<Row> rowsForWholePass() {
+        return tinyFiles == null ? rows : tinyFiles.gather().orElse(rows);
+    }
+
+    /** The same for a pass over a part, which gains only from what another has kept. */
+    public Dataset<Row> rowsForLaterPass() {
+        return tinyFiles == null ? rows : tinyFiles.gathered().orElse(rows);
     }
 
     /** The same table at an earlier version. */

@@ -34,6 +34,16 @@ final class VersionReader {
                 .option("endingVersion", version));
     }
 
+    /** How many files the newest version has, without listing them. Zero where the table will not say. */
+    long fileCount() {
+        return Attempt.of(() -> spark.sql("DESCRIBE DETAIL " + table.sql())
+                        .collectAsList()
+                        .get(0)
+                        .<Long>getAs("numFiles"))
+                .value()
+                .orElse(0L);
+    }
+
     /** Whether the table keeps a change data feed now. */
     boolean hasFeed() {
         return Attempt.of(() -> spark.sql("SHOW TBLPROPERTIES " + table.sql()).collectAsList()).value().stream()

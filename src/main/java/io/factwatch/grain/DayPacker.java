@@ -67,6 +67,7 @@ record DayPacker() implements Feed.Reader<Row> {
     }
 
     /** The blocks of some fingerprints. */
+    @SuppressWarnings("ByteBufferBackingArray") // Each buffer is allocated here, so its array is whole.
     static final class Packing {
         private final Queue<byte[]> full = new ArrayDeque<>();
         private final Map<Integer, ByteBuffer> open = new HashMap<>();

@@ -67,7 +67,11 @@ public final class DuplicateFinder {
         return Ordinal.of(key)
                 .filter(ordinal -> expectedRows >= WORTH_ORDERING && ordinal.seemsToOrder(rows))
                 .map(ordinal -> amongOrdered(rows, ordinal, expectedRows))
-                .orElseGet(() -> find(rows, Layout.forRows(expectedRows), FingerprintFilter.everything()));
+                .orElseGet(() -> amongUnordered(rows, expectedRows));
+    }
+
+    Duplicates amongUnordered(Dataset<Row> rows, long expectedRows) {
+        return find(rows, Layout.forRows(expectedRows), FingerprintFilter.everything());
     }
 
     /** For a few files, which one task reads and compares sooner than a shuffle would. */

@@ -117,8 +117,9 @@ final class NewKeys {
     }
 
     private Outcome inEveryFile(Dataset<Row> older, long count) {
+        // New rows all over the table break its key order, if it had one.
         return new Outcome(
-                widespread.get() ? finder.among(older, count) : finder.touching(slice, older, count),
+                widespread.get() ? finder.amongUnordered(older, count) : finder.touching(slice, older, count),
                 ", and the key columns of all older rows",
                 null);
     }

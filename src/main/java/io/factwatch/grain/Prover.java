@@ -37,6 +37,11 @@ public final class Prover {
         return whole(finder.among(rows, table.count()), reason);
     }
 
+    /** The same in a run that also measures the whole table. */
+    public Proof afresh(String reason) {
+        return filter == null ? whole(finder.among(table.rowsForWholePass(), table.count()), reason) : whole(reason);
+    }
+
     private Proof whole(Duplicates found, String reason) {
         return new Proof(table.bookmark(), found, ProofScope.WHOLE_TABLE, null, "the whole table, because " + reason);
     }
@@ -45,7 +50,7 @@ public final class Prover {
     public Proof first(String reason) {
         Indexer own = indexer;
         return own == null || own.days().equals(KeyIndex.Days.NONE) || !table.isLarge() || isRebuilt() || !isScattered()
-                ? whole(reason)
+                ? afresh(reason)
                 : own.build(rows, finder)
                         .flatMap(index -> own.among(rows, index, finder))
                         .map(outcome -> whole(outcome.found(), reason).with(outcome.index()))

@@ -170,7 +170,7 @@ public final class Measurer {
             List<List<Measure>> groups,
             Set<Measure> wanted,
             Function<@Nullable Bookmark, Changes> changesSince) {
-        Dataset<Row> rows = table.rows().where(watched(day));
+
         String everything =
                 readFrom == null ? "the whole table" : "the days from " + readFrom + " on (first-run-reads)";
         Changes changes = Sql.isUnstable(day.expression())
@@ -179,7 +179,7 @@ public final class Measurer {
                         ? changesSince.apply(before.bookmark())
                         : new Changes.Unknown("it now reads further back");
         if (!(changes instanceof Changes.Known known)) {
-            scanWhole(groups, rows, day);
+            scanWhole(groups, day);
             return everything + ", because " + ((Changes.Unknown) changes).reason();
         }
         NavigableSet<Integer> days = new TreeSet<>();
@@ -190,15 +190,14 @@ public final class Measurer {
         }
         String read = usable.isEmpty() ? null : measureChanges(day, only(groups, usable::contains), known, days);
         if (read == null) {
-            scanWhole(groups, rows, day);
+            scanWhole(groups, day);
             return everything + ", because "
                     + (usable.isEmpty() ? "it had no history to go on from" : "its changed days could not be found");
         }
         if (usable.size() == wanted.size()) {
             return read;
         }
-        scanWhole(
-                only(groups, measure -> !usable.contains(measure)), table.rows().where(watched(day)), day);
+        scanWhole(only(groups, measure -> !usable.contains(measure)), day);
         return read + ", and " + everything + " for " + Words.count(wanted.size() - (long) usable.size(), "figure")
                 + " that had no history to go on from";
     }
@@ -332,8 +331,12 @@ public final class Measurer {
         return (measure.hasUserSql() || (day != null && day.expression() != null) ? sessionZone : "") + "|";
     }
 
-    private void scanWhole(List<List<Measure>> groups, Dataset<Row> rows, DayColumn day) {
+    private void scanWhole(List<List<Measure>> groups, DayColumn day) {
         groups.forEach(readWhole::addAll);
+        boolean plain = readFrom == null
+                && !Sql.isUnstable(day.expression())
+                && measuresOf(groups).stream().noneMatch(Measure::isUnstable);
+        Dataset<Row> rows = (plain ? table.rowsForWholePass() : table.rows()).where(watched(day));
         scanWithoutZeros(groups, new Read(rows, day.number(), unused -> true, table.isLarge()), table.isLarge());
         if (groups.stream().anyMatch(group -> group.contains(Measure.ROWS))) {
             Stream.of(before.stored(Measure.ROWS), taken.getOrDefault(Measure.ROWS, StoredMeasure.EMPTY))

@@ -179,7 +179,8 @@ public record Summarizer(Snapshot table, DayColumn day, Measured measured, Summa
                 request.fields(),
                 request.key(),
                 request.zone());
-        Dataset<Row> rows = table.rows().where(day.select(Days.numbers(read)));
+        boolean plain = !Sql.isUnstable(day.expression()) && !Sql.isUnstable(scope.where());
+        Dataset<Row> rows = (plain ? table.rowsForLaterPass() : table.rows()).where(day.select(Days.numbers(read)));
         return scope.equals(Scope.ALL)
                 ? scan.run(rows, read.stream().collect(toMap(Days::number, each ->
                         (long) measured.history().rows().on(each))))

@@ -135,7 +135,7 @@ record KeyProofs(
                 || config.day() == null
                 || hadDuplicates
                 || table.table().isPending()) {
-            return prover.whole(reason);
+            return prover.afresh(reason);
         }
         LocalDate from = run.target(config, config.policy().lag()).minusDays(days - 1L);
         return prover.part(

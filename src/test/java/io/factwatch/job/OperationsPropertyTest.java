@@ -91,14 +91,7 @@ class OperationsPropertyTest {
             SparkSession session = random.nextInt(8) == 0 ? Lab.spark().newSession() : Lab.asIfLarge();
             session.conf().set(SessionSettings.READ_LOG, random.nextInt(3) == 0);
             RunSummary summary = lab.at(session, now, config.apply(tables)).run();
-            if (Boolean.getBoolean("reads")) {
-                summary.results().stream()
-                        .filter(r -> r.checkName().matches("grain|volume"))
-                        .map(r -> "READ " + r.checkName() + " " + r.tableName() + " "
-                                + r.details().get("read"))
-                        .distinct()
-                        .forEach(System.out::println);
-            }
+
             Map<String, List<String>> open = compare(lab, tables, summary, day(night));
             Watched one = tables.get(random.nextInt(TABLES));
             assertThat(AlertState.evaluate(Lab.spark(), lab.config(config.apply(List.of(one))), now)
