@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
@@ -58,20 +59,49 @@ public final class DuplicateFinder {
     }
 
     /**
-     * Reads the key columns once and shuffles 8 bytes a row, or nothing where the rows lie in key order. It reads them
+     * Reads the key columns once and shuffles 8 bytes a row, a bit where a dense number tells the rows apart, or nothing where they lie in key order. It reads them
      * again only if a fingerprint repeats.
      *
      * @param expectedRows sizes the shuffle, and may be off by a few times
      */
     public Duplicates among(Dataset<Row> rows, long expectedRows) {
-        return Ordinal.of(key)
-                .filter(ordinal -> expectedRows >= WORTH_ORDERING && ordinal.seemsToOrder(rows))
-                .map(ordinal -> amongOrdered(rows, ordinal, expectedRows))
-                .orElseGet(() -> amongUnordered(rows, expectedRows));
+        return among(rows, expectedRows, true);
     }
 
+    /** For rows among which some are known to be out of key order. */
     Duplicates amongUnordered(Dataset<Row> rows, long expectedRows) {
-        return find(rows, Layout.forRows(expectedRows), FingerprintFilter.everything());
+        return among(rows, expectedRows, false);
+    }
+
+    private Duplicates among(Dataset<Row> rows, long expectedRows, boolean mayBeOrdered) {
+        return Ordinal.of(key)
+                .filter(unused -> expectedRows >= WORTH_ORDERING)
+                .flatMap(ordinal -> {
+                    List<Long> head = ordinal.head(rows);
+                    if (mayBeOrdered && ordinal.seemsToOrder(rows, head)) {
+                        return Optional.of(amongOrdered(rows, ordinal, expectedRows));
+                    }
+                    return ordinal.seemsDense(head, expectedRows)
+                            ? amongDense(rows, ordinal.leadAlone(), expectedRows)
+                            : Optional.empty();
+                })
+                .orElseGet(() -> find(rows, Layout.forRows(expectedRows), FingerprintFilter.everything()));
+    }
+
+    /** Empty if the numbers lie too far apart, or repeat too often. */
+    Optional<Duplicates> amongDense(Dataset<Row> rows, Ordinal number, long expectedRows) {
+        FingerprintProbe.Candidates repeats = FingerprintProbe.Candidates.read(Layout.forRows(expectedRows / Long.BYTES)
+                .shuffle(new NumberBitmaps.Packer().over(number.valuesOf(rows)))
+                .mapPartitions(new NumberBitmaps.Merger(), Encoders.BINARY())
+                .collectAsList());
+        List<KeyRange> contested = repeats.fingerprints().stream()
+                .distinct()
+                .sorted()
+                .map(value -> new KeyRange(value, value, 2, false))
+                .toList();
+        return repeats.complete() && contested.size() <= NumberBitmaps.MOST_REPEATS
+                ? Optional.of(within(contested, rows, number, expectedRows).of(repeats.rows()))
+                : Optional.empty();
     }
 
     /** For a few files, which one task reads and compares sooner than a shuffle would. */
@@ -92,18 +122,20 @@ public final class DuplicateFinder {
         KeyRangeFinder finder = new KeyRangeFinder(Layout.forRows(expectedRows).shareOf(MOST_RANGES));
         List<KeyRange> ranges =
                 KeyRange.read(finder.over(ordinal.valuesOf(rows)).collectAsList());
-        long compared = ranges.stream().mapToLong(KeyRange::rows).sum();
-        List<KeyRange> contested = KeyRange.contested(ranges);
+        return within(KeyRange.contested(ranges), rows, ordinal, expectedRows)
+                .of(ranges.stream().mapToLong(KeyRange::rows).sum());
+    }
+
+    private Duplicates within(List<KeyRange> contested, Dataset<Row> rows, Ordinal ordinal, long expectedRows) {
         if (contested.isEmpty()) {
-            return Duplicates.none(compared);
+            return Duplicates.none(0);
         }
         Dataset<Row> suspects = rows.where(ordinal.covering(rows, contested));
         boolean few = contested.stream().mapToLong(KeyRange::rows).sum() < WORTH_ORDERING && KeyParts.areExact(key);
         Layout layout = Layout.forRows(expectedRows);
-        return (few
-                        ? countKeys(suspects, layout, FingerprintFilter.everything())
-                        : find(suspects, layout, FingerprintFilter.everything()))
-                .of(compared);
+        return few
+                ? countKeys(suspects, layout, FingerprintFilter.everything())
+                : find(suspects, layout, FingerprintFilter.everything());
     }
 
     /**

@@ -13,6 +13,16 @@ record FingerprintProbe(int mostCandidates) implements MapPartitionsFunction<byt
 
     /** What the search found. Without {@code complete} there were too many candidates, and none are given. */
     record Candidates(long rows, boolean complete, List<Long> fingerprints) {
+        /** One task's report. */
+        static byte[] write(long rows, boolean complete, Set<Long> repeated) {
+            ByteBuffer report = ByteBuffer.allocate(Long.BYTES + 1 + (complete ? repeated.size() * Long.BYTES : 0));
+            report.putLong(rows).put((byte) (complete ? 1 : 0));
+            if (complete) {
+                repeated.forEach(report::putLong);
+            }
+            return report.array();
+        }
+
         static Candidates read(List<byte[]> reports) {
             long rows = 0;
             boolean complete = true;
@@ -50,11 +60,6 @@ record FingerprintProbe(int mostCandidates) implements MapPartitionsFunction<byt
             seen.addAll(block, repeated::add);
             complete = repeated.size() <= mostCandidates;
         }
-        ByteBuffer report = ByteBuffer.allocate(Long.BYTES + 1 + (complete ? repeated.size() * Long.BYTES : 0));
-        report.putLong(rows).put((byte) (complete ? 1 : 0));
-        if (complete) {
-            repeated.forEach(report::putLong);
-        }
-        return List.of(report.array()).iterator();
+        return List.of(Candidates.write(rows, complete, repeated)).iterator();
     }
 }

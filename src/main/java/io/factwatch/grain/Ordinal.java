@@ -10,6 +10,7 @@ import io.factwatch.common.ValueKind;
 import io.factwatch.delta.InputFiles;
 import io.factwatch.delta.WholeNumbers;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,7 +31,7 @@ record Ordinal(Field lead, @Nullable Field second) {
     private static final int HEAD_ROWS = 1_000;
     private static final int MOST_FILES_PER_VALUE = 3;
     private static final int MOST_RANGES = 128;
-    private static final int MOST_VALUES = 10_000;
+    private static final int MOST_SPAN_PER_ROW = 16;
 
     /** The ordinal of every key whose lead is NULL or too large. */
     private static final long NONE = Long.MIN_VALUE;
@@ -53,13 +54,30 @@ record Ordinal(Field lead, @Nullable Field second) {
         return rows.select(coalesce(value, lit(NONE)).as("value")).as(Encoders.LONG());
     }
 
-    /** A cheap guess: the first rows ascend, and file statistics place one of their keys in few files. */
-    boolean seemsToOrder(Dataset<Row> rows) {
+    /** The ordinals of the first rows, from which their order is guessed. */
+    List<Long> head(Dataset<Row> rows) {
         // Without a filter on data, Delta picks any file for a limit. With one, Spark reads the largest first.
-        List<Long> head = valuesOf(rows)
+        return valuesOf(rows)
                 .where(functions.pmod(functions.col("value"), lit(2)).geq(0))
                 .limit(HEAD_ROWS)
                 .collectAsList();
+    }
+
+    /** A cheap guess that the lead alone tells rows apart, and that its values lie close together. */
+    boolean seemsDense(List<Long> head, long expectedRows) {
+        LongSummaryStatistics leads =
+                head.stream().mapToLong(this::leadOf).distinct().summaryStatistics();
+        return leads.getCount() >= HEAD_ROWS - 1
+                && (double) leads.getMax() - (double) leads.getMin()
+                        < Math.min(NumberBitmaps.MOST_SPAN, (double) MOST_SPAN_PER_ROW * expectedRows);
+    }
+
+    Ordinal leadAlone() {
+        return new Ordinal(lead, null);
+    }
+
+    /** A cheap guess: the first rows ascend, and file statistics place one of their keys in few files. */
+    boolean seemsToOrder(Dataset<Row> rows, List<Long> head) {
         return head.size() == HEAD_ROWS
                 && IntStream.range(1, HEAD_ROWS).allMatch(index -> head.get(index - 1) < head.get(index))
                 && InputFiles.of(rows.where(lead.column().equalTo(leadOf(head.get(HEAD_ROWS / 2)))))
@@ -74,7 +92,7 @@ record Ordinal(Field lead, @Nullable Field second) {
         }
         Map<Boolean, List<KeyRange>> bySingleValue =
                 ranges.stream().collect(partitioningBy(range -> leadOf(range.first()) == leadOf(range.last())));
-        if (ranges.size() > MOST_VALUES
+        if (ranges.size() > NumberBitmaps.MOST_REPEATS
                 || Objects.requireNonNull(bySingleValue.get(false)).size() > MOST_RANGES) {
             return covering(rows, List.of(ranges.stream().reduce(KeyRange::and).orElseThrow()));
         }

@@ -136,6 +136,20 @@ class DuplicateFinderTest {
     }
 
     @Test
+    void denseNumbersInAnyOrderGiveWhatGroupByGives() {
+        Dataset<Row> rows = Lab.spark()
+                .sql(
+                        "SELECT nullif(id * 7919 % 70001 - 9, 5) AS a, IF(id > 70010, 'x', 'y') AS b FROM range(0, 70040, 1, 3)");
+        Key key = allColumns(rows);
+
+        assertEqualsGroupBy(
+                rows,
+                new DuplicateFinder(key, 5)
+                        .amongDense(rows, Ordinal.of(key).orElseThrow(), 5_000_000)
+                        .orElseThrow());
+    }
+
+    @Test
     void aSliceIsFoundAmongOlderRows() {
         Dataset<Row> rows =
                 Lab.spark().sql("SELECT md5(string(IF(id > 49990, id - 40000, id))) AS k, id FROM range(50000)");

@@ -59,7 +59,7 @@ class ShortcutsTest {
     }
 
     private static boolean seemsOrdered(Dataset<Row> rows) {
-        return ordinal(rows).seemsToOrder(rows);
+        return ordinal(rows).seemsToOrder(rows, ordinal(rows).head(rows));
     }
 
     @Test
@@ -106,6 +106,9 @@ class ShortcutsTest {
 
         assertThat(new DuplicateFinder(key(ordered), unusable, 0).among(ordered, LARGE))
                 .isEqualTo(Duplicates.none(3_000));
+        assertThat(new DuplicateFinder(key(shuffled), unusable, 0).among(shuffled, LARGE))
+                .as("nor are dense numbers")
+                .isEqualTo(Duplicates.none(50_000));
         assertThat(Reads.during(
                         lab.path("shuffled"), () -> new DuplicateFinder(key(shuffled), 0).among(shuffled, LARGE)))
                 .isEqualTo(2);
