@@ -85,15 +85,13 @@ public record Auditor(
                                                 .isNumbered(judged.verdict().column())))
                                 .map(judged -> fit.withSchema(explained(judged, before, write))))
                 .toList();
-        Attempt<Boolean> kept = Attempt.of(() -> {
+        Optional<String> notKept = Attempt.failureOf(() -> {
             store.createAudits();
             store.addAudit(results, batch.label(), Words.lowerCase(options.mode()));
-            return true;
         });
         Split split = new Split(watched, batch, write, verdicts);
         return new Outcome(
-                new RunSummary(
-                        run.runId(), results, List.of(), kept.failure().stream().toList()),
+                new RunSummary(run.runId(), results, List.of(), notKept.stream().toList()),
                 batch,
                 column -> DerivedFilters.without(spark, () -> split.marked(column)));
     }

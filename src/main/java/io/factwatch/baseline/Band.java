@@ -35,6 +35,11 @@ record Band(
     }
 
     /** This band, reaching at least {@code halfWidth} to either side of the expected value. */
+    /** A band without width. */
+    static Band at(double expected, String comparison, @Nullable String note) {
+        return new Band(expected, expected, expected, comparison, note);
+    }
+
     Band atLeast(double halfWidth) {
         return expected == null ? this : covering(expected - halfWidth, expected + halfWidth);
     }

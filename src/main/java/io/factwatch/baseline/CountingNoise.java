@@ -39,11 +39,13 @@ final class CountingNoise {
                 ? band
                 : SamplingLimits.coverCounting(band, history.figure(), rows, deviations * Math.sqrt(ofRows(index)));
         double expected = band.center();
-        if (history.figure() != Figure.SUM || SamplingLimits.countingWeight(expected) == 0 || !addsUpCounts(index)) {
+        if (history.figure() != MetricKind.SUM
+                || SamplingLimits.countingWeight(expected) == 0
+                || !addsUpCounts(index)) {
             return covered;
         }
         double dispersion = dispersion(index, history::value, true);
-        return SamplingLimits.coverCounting(covered, Figure.COUNT, expected, deviations * Math.sqrt(dispersion));
+        return SamplingLimits.coverCounting(covered, MetricKind.COUNT, expected, deviations * Math.sqrt(dispersion));
     }
 
     /** Widens the band of the share at {@code index}, going by the earlier {@code days}. */
@@ -62,7 +64,7 @@ final class CountingNoise {
     double ofRows(int index) {
         if (Double.isNaN(ofRows[index])) {
             // Whether a sum may be absent is decided elsewhere; here it matters how many rows make up one.
-            ofRows[index] = dispersion(index, history::rows, history.figure() == Figure.COUNT);
+            ofRows[index] = dispersion(index, history::rows, history.figure() == MetricKind.COUNT);
         }
         return ofRows[index];
     }

@@ -183,16 +183,17 @@ final class EmptyDays {
             return 0;
         }
         int[] days = history.latest(start, inARow, day -> true);
-        double byCounting = Statistics.standardDeviation(history.rows(days)) == 0 && history.figure() == Figure.COUNT
-                ? Double.POSITIVE_INFINITY
-                : surpriseByCounting(index, start, days);
+        double byCounting =
+                Statistics.standardDeviation(history.rows(days)) == 0 && history.figure() == MetricKind.COUNT
+                        ? Double.POSITIVE_INFINITY
+                        : surpriseByCounting(index, start, days);
         return Math.min(byCounting, index - start >= 2 ? 2 * surpriseLimit : 0.6 * surpriseLimit);
     }
 
     /** The surprise if rows arrived independently, as many as on the {@code alike} days. */
     private double surpriseByCounting(int index, int start, int[] alike) {
         double[] counts = history.rows(alike);
-        if (history.figure() == Figure.SUM && (history.rows(index) > 0 || isFixed(counts, start))) {
+        if (history.figure() == MetricKind.SUM && (history.rows(index) > 0 || isFixed(counts, start))) {
             // The number of rows does not explain this sum, though the counts that they hold may.
             if (!noise.addsUpCounts(start)) {
                 return Double.POSITIVE_INFINITY;
@@ -201,7 +202,7 @@ final class EmptyDays {
         }
         double mean = Statistics.mean(counts);
         boolean never = isNeverEmpty(start, counts)
-                || (history.figure() == Figure.COUNT && mean <= surpriseLimit && noise.hasFixedRows(start));
+                || (history.figure() == MetricKind.COUNT && mean <= surpriseLimit && noise.hasFixedRows(start));
         return never ? Double.POSITIVE_INFINITY : mean;
     }
 

@@ -15,8 +15,8 @@ final class IndexedSeries {
 
     private static final int DAYS_THAT_SHOW_BOTH_SIGNS = 91;
 
-    private final Figure figure;
-    private final Context context;
+    private final MetricKind figure;
+    private final SeriesContext context;
     private final Series.Point[] points;
     private final long[] epochDays;
     private final int levelStart;
@@ -28,7 +28,7 @@ final class IndexedSeries {
     private final BitSet quiet = new BitSet();
     private int adoptedFrom;
 
-    IndexedSeries(Series series, Context context) {
+    IndexedSeries(Series series, SeriesContext context) {
         this.figure = series.figure();
         this.context = context;
         this.points = series.points().toArray(new Series.Point[0]);
@@ -51,11 +51,11 @@ final class IndexedSeries {
         }
     }
 
-    Figure figure() {
+    MetricKind figure() {
         return figure;
     }
 
-    Context context() {
+    SeriesContext context() {
         return context;
     }
 
@@ -86,7 +86,7 @@ final class IndexedSeries {
     }
 
     double rows(int index) {
-        return figure == Figure.COUNT ? value(index) : points[index].rows();
+        return figure == MetricKind.COUNT ? value(index) : points[index].rows();
     }
 
     /** The position of a day, or a negative number if the series lacks it. */
@@ -102,7 +102,7 @@ final class IndexedSeries {
 
     /** Whether the figure adds up a day's rows, so that a day without any is 0. */
     boolean isTotal() {
-        return figure == Figure.COUNT || figure == Figure.SUM;
+        return figure == MetricKind.COUNT || figure == MetricKind.SUM;
     }
 
     /**
@@ -155,7 +155,7 @@ final class IndexedSeries {
     /** Whether the day may enter a baseline, as far as its value and the context tell. */
     boolean isOrdinary(int index) {
         // The day that starts an accepted level has usually failed: that is how it came to be accepted.
-        boolean outage = figure == Figure.SHARE && hasFailed(index) && index != levelStart;
+        boolean outage = figure == MetricKind.SHARE && hasFailed(index) && index != levelStart;
         return !outage && index >= adoptedFrom && Double.isFinite(value(index)) && !isQuiet(index);
     }
 

@@ -53,7 +53,7 @@ final class LearnedForecast implements Forecast {
             block = blockOfDay;
             learners.clear();
         }
-        int[] recent = history.figure() == Figure.COUNT
+        int[] recent = history.figure() == MetricKind.COUNT
                 ? new int[0]
                 : history.latest(
                         index, DAYS_THAT_DECIDE_THE_SCALE, day -> history.isOrdinary(day) && !history.isEmpty(day));
@@ -71,7 +71,7 @@ final class LearnedForecast implements Forecast {
 
     /** A figure that keeps to one sign, but for a stray day, and well away from 0, varies by ratios. */
     private Scale scaleOf(int[] recent) {
-        if (history.figure() == Figure.COUNT) {
+        if (history.figure() == MetricKind.COUNT) {
             return Scale.ROWS;
         }
         int positive = 0;
@@ -88,10 +88,10 @@ final class LearnedForecast implements Forecast {
 
     private Band coverCounting(Band band, int index, int[] recent) {
         Double expected = band.expected();
-        if (expected == null || !history.isTotal() || (history.figure() == Figure.SUM && recent.length == 0)) {
+        if (expected == null || !history.isTotal() || (history.figure() == MetricKind.SUM && recent.length == 0)) {
             return band;
         }
-        double rows = history.figure() == Figure.COUNT ? expected : Statistics.median(history.rows(recent));
+        double rows = history.figure() == MetricKind.COUNT ? expected : Statistics.median(history.rows(recent));
         return noise.coverCounting(band, index, rows, strictness.deviations() + COUNTING_MARGIN);
     }
 }

@@ -65,7 +65,7 @@ final class LearnedShare implements Forecast {
         double before = Statistics.median(Arrays.copyOfRange(values, days.length - WEEK, days.length));
         return Math.abs(before - median) <= (band.upper() - band.lower()) / 2
                 ? band
-                : band.noting(NewLevel.note(Figure.SHARE, median, before));
+                : band.noting(NewLevel.note(MetricKind.SHARE, median, before));
     }
 
     /** The new level's first days give the center, and the old level's days the spread. */
@@ -88,7 +88,7 @@ final class LearnedShare implements Forecast {
         Arrays.sort(sorted);
         int count = sorted.length;
         double median = Statistics.quantileOfSorted(sorted, count, 0.5);
-        Band point = new Band(median, median, median, comparison, null).atLeast(minWidth);
+        Band point = Band.at(median, comparison, null).atLeast(minWidth);
         if (sorted[0] == sorted[count - 1]) {
             return point;
         }

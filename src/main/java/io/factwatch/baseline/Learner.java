@@ -114,7 +114,7 @@ final class Learner {
         Outlook outlook = outlook(index);
         double expected = withoutDust(scale.back(outlook.expected()), outlook);
         boolean noted = history.epochDay(index) - levelNoteDay <= DAYS_TO_NOTE_A_LEVEL && !outlook.repaired();
-        return new Band(expected, expected, expected, comparison(index, outlook), noted ? levelNote : null)
+        return Band.at(expected, comparison(index, outlook), noted ? levelNote : null)
                 .covering(scale.back(outlook.lower()), scale.back(outlook.upper()))
                 .covering(scale.back(outlook.upper()), scale.back(outlook.lower()));
     }

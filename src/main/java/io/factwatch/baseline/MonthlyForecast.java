@@ -40,7 +40,7 @@ record MonthlyForecast(IndexedSeries history, MonthlyLoads loads, CountingNoise 
         double expected = Statistics.median(values);
         double spread = days.length < LOADS_TO_MEASURE_A_SPREAD ? 0 : Statistics.robustDeviation(values, expected);
         String comparison = "the median of the last " + Words.count(days.length, "monthly load");
-        Band band = new Band(expected, expected, expected, comparison, null)
+        Band band = Band.at(expected, comparison, null)
                 .atLeast(Math.max(Math.abs(expected) * strictness.tolerance(), strictness.deviations() * spread));
         double[] rows = history.rows(days);
         boolean fixedRows =

@@ -6,13 +6,13 @@ import io.factwatch.common.Words;
 final class NewLevel {
     private NewLevel() {}
 
-    static String note(Figure figure, double now, double before) {
+    static String note(MetricKind figure, double now, double before) {
         return "The baseline has adopted a new level: about " + rounded(figure, now) + ", where it was about "
                 + rounded(figure, before) + ".";
     }
 
-    private static String rounded(Figure figure, double value) {
-        return figure == Figure.SHARE
+    private static String rounded(MetricKind figure, double value) {
+        return figure == MetricKind.SHARE
                 ? Words.percent(value)
                 : Words.number(Math.abs(value) >= 100 ? Math.rint(value) : value);
     }

@@ -41,7 +41,7 @@ public record Rule(
      *
      * @throws IllegalArgumentException if one of them is not a point of the series
      */
-    public NavigableMap<LocalDate, Judgement> judge(Series series, SortedSet<LocalDate> days, Context context) {
+    public NavigableMap<LocalDate, Judgement> judge(Series series, SortedSet<LocalDate> days, SeriesContext context) {
         if (days.isEmpty()) {
             return new TreeMap<>();
         }
@@ -65,9 +65,9 @@ public record Rule(
     /** A share is replayed from its first day, which must not depend on how much older history the caller kept. */
     private Series withinReach(Series series, LocalDate first) {
         long oldest = first.toEpochDay() - lookbackDays();
-        return series.figure() == Figure.SHARE
+        return series.figure() == MetricKind.SHARE
                 ? new Series(
-                        Figure.SHARE,
+                        MetricKind.SHARE,
                         series.points().stream()
                                 .filter(point -> point.day().toEpochDay() >= oldest)
                                 .toList())
@@ -75,7 +75,7 @@ public record Rule(
     }
 
     private IntFunction<Judgement> judgeOf(IndexedSeries history) {
-        Figure figure = history.figure();
+        MetricKind figure = history.figure();
         if (baseline instanceof Fixed) {
             Band limitsOnly = Band.unknown(min == null ? "the ceiling" : max == null ? "the floor" : "the limits");
             return index -> withinLimits(limitsOnly, figure, history.value(index));
@@ -85,7 +85,7 @@ public record Rule(
         Forecast learned = forecast(history, emptyDays, noise);
         Forecast allowed =
                 index -> directed(allowingForEmptyAndQuiet(learned.bandAt(index), history, emptyDays, index));
-        return figure == Figure.SHARE
+        return figure == MetricKind.SHARE
                 ? new ShareReplay(this, history, allowed, (band, share) -> withinLimits(band, figure, share))::at
                 : index -> withinLimits(allowed.bandAt(index), figure, history.value(index));
     }
@@ -101,7 +101,7 @@ public record Rule(
             return WindowForecast.of(mad, history, emptyDays, noise, minWidth);
         }
         Auto auto = (Auto) baseline;
-        return history.figure() == Figure.SHARE
+        return history.figure() == MetricKind.SHARE
                 ? new LearnedShare(auto, history, noise, minWidth)
                 : new LearnedForecast(auto, history, emptyDays, noise, minWidth);
     }
@@ -119,7 +119,7 @@ public record Rule(
             band = (negative ? band.between(band.lower(), OPEN) : band.between(-OPEN, band.upper()))
                     .noting("It is a quiet day (" + history.quietReason(index).orElseThrow() + ").");
         }
-        if (history.figure() == Figure.COUNT && emptyDays.needsRows(index)) {
+        if (history.figure() == MetricKind.COUNT && emptyDays.needsRows(index)) {
             return band.between(Math.max(band.lower(), 1), Math.max(band.upper(), 1));
         }
         if (emptyDays.isOutage(index)) {
@@ -142,7 +142,7 @@ public record Rule(
         };
     }
 
-    private Judgement withinLimits(Band band, Figure figure, double observed) {
+    private Judgement withinLimits(Band band, MetricKind figure, double observed) {
         double floor = min == null ? -OPEN : min;
         double ceiling = max == null ? OPEN : max;
         // A band that lies wholly beyond a limit was learned from broken days, and must not fail their repair.
@@ -164,14 +164,14 @@ public record Rule(
             comparison = observed < floor ? "the floor" : "the ceiling";
             expected = observed < floor ? floor : ceiling;
         } else if (expected == null && observed == 0 && !band.holds(0)) {
-            comparison = "a table that has had " + (figure == Figure.SUM ? "a total" : "rows") + " on such days";
+            comparison = "a table that has had " + (figure == MetricKind.SUM ? "a total" : "rows") + " on such days";
         }
         return new Judgement(
                 outcome, observed, expected, finite(lower), finite(upper), comparison, band.note(), brokeLimit);
     }
 
     /** A learned bound, kept to what the figure can be, and inclusive in spite of rounding. */
-    private static double possible(double bound, Figure figure, double observed) {
+    private static double possible(double bound, MetricKind figure, double observed) {
         if (Double.isInfinite(bound)) {
             return bound;
         }

@@ -31,12 +31,12 @@ final class SamplingLimits {
     }
 
     /** Widens the band of a small table's count or sum to what counting explains where {@code rows} arrive a day. */
-    static Band coverCounting(Band band, Figure figure, double rows, double fullDeviations) {
+    static Band coverCounting(Band band, MetricKind figure, double rows, double fullDeviations) {
         double deviations = fullDeviations * countingWeight(rows);
-        if (deviations == 0 || (figure != Figure.COUNT && rows <= 0)) {
+        if (deviations == 0 || (figure != MetricKind.COUNT && rows <= 0)) {
             return band;
         }
-        double valuePerRow = figure == Figure.COUNT ? 1 : band.center() / rows;
+        double valuePerRow = figure == MetricKind.COUNT ? 1 : band.center() / rows;
         double mean = Math.max(rows, 0.5);
         DoubleUnaryOperator surprise = count -> divergence(count, mean);
         double fewest = valuePerRow * limit(mean, Math.max(0, mean - reach(mean, deviations)), deviations, surprise);

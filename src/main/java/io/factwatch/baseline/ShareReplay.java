@@ -101,6 +101,6 @@ final class ShareReplay {
         Double level = band.expected();
         return level == null
                 ? band
-                : band.noting(NewLevel.note(Figure.SHARE, level, Math.max(0, level - incident.distance())));
+                : band.noting(NewLevel.note(MetricKind.SHARE, level, Math.max(0, level - incident.distance())));
     }
 }

@@ -162,7 +162,7 @@ final class WindowForecast implements Forecast {
 
     private Band bandFrom(int index, int[] days, double[] values, String comparison) {
         double expected = centerOf(values);
-        Band point = new Band(expected, expected, expected, comparison, null);
+        Band point = Band.at(expected, comparison, null);
         Band band = spread.around(point, expected, values).atLeast(minWidth);
         return switch (history.figure()) {
             case COUNT -> noise.coverCounting(band, index, expected, chanceDeviations);

@@ -1,6 +1,6 @@
 package io.factwatch.check;
 
-import io.factwatch.baseline.Context;
+import io.factwatch.baseline.SeriesContext;
 import io.factwatch.common.Field;
 import io.factwatch.delta.Bookmark;
 import io.factwatch.measure.DayColumn;
@@ -51,7 +51,7 @@ public record CheckContext(
     }
 
     /** What a baseline has to know about one series: quiet days, earlier failures and what was accepted. */
-    public Context forBaseline(@Nullable String column, @Nullable String segment, int comparisons) {
+    public SeriesContext forBaseline(@Nullable String column, @Nullable String segment, int comparisons) {
         Verdict.Subject series = new Verdict.Subject(column, segment, null);
         Set<LocalDate> accepted = past.acceptedDays(series);
         Set<LocalDate> failed = new HashSet<>(past.failedDays(series));
@@ -59,7 +59,7 @@ public record CheckContext(
         Set<LocalDate> alerting = days.inFull();
         // Days that are judged again get their verdict from this run.
         failed.removeAll(alerting);
-        return new Context(
+        return new SeriesContext(
                 answers.quietDays(), failed, accepted, past.levelFrom(series).orElse(null), alerting, comparisons);
     }
 }

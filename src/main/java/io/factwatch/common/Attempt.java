@@ -26,6 +26,15 @@ public final class Attempt<T> {
         }
     }
 
+    /** Does work that gives no value, and returns the cause in words if it fails. */
+    public static Optional<String> failureOf(Runnable work) {
+        return of(() -> {
+                    work.run();
+                    return true;
+                })
+                .failure();
+    }
+
     public <R> Attempt<R> map(Function<T, R> work) {
         return of(() -> work.apply(get()));
     }

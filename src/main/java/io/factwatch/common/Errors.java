@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 import org.apache.spark.sql.AnalysisException;
 
@@ -31,7 +31,7 @@ public final class Errors {
     private Errors() {}
 
     public static String describe(Throwable failure) {
-        if (Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
+        if (ExceptionUtils.getThrowableList(failure).stream()
                 .anyMatch(each ->
                         XPATH_FAILURE.matcher(String.valueOf(each.getMessage())).find())) {
             return "an xpath function met a value that is not well-formed XML";

@@ -1,19 +1,16 @@
 package io.factwatch.common;
 
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Words for the faults of an object store's connector, whose own name neither the cause nor the cure. */
 final class StorageErrors {
-    private static final int DEEPEST_CAUSE = 20;
 
     private StorageErrors() {}
 
     /** Classes are known by name, since the connectors may be absent. */
     static Optional<String> explain(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
+        return ExceptionUtils.getThrowableList(failure).stream()
                 // Such a message has been put into words already, and says what was being done.
                 .takeWhile(cause -> !(cause instanceof FactwatchException))
                 .flatMap(cause -> sentence(cause).stream())

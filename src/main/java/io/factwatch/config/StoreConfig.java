@@ -2,6 +2,7 @@ package io.factwatch.config;
 
 import io.factwatch.common.Location;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +18,14 @@ public record StoreConfig(
     /** The table property that each table of a store has. */
     public static final String FORMAT_PROPERTY = "factwatch.format";
 
-    private static final String SAMPLES_TABLE = "duplicate_keys";
+    public static final String METRICS = "metrics";
+    public static final String STATE = "state";
+    public static final String AUDITS = "audits";
+    public static final String SAMPLES = "duplicate_keys";
+    public static final String KEY_INDEX = "key_index";
 
-    private static final String KEY_INDEX_TABLE = "key_index";
+    /** The name of every table that a store may hold. */
+    public static final List<String> TABLES = List.of(METRICS, STATE, AUDITS, SAMPLES, KEY_INDEX);
 
     static StoreConfig read(Settings settings) {
         settings.require("store", "the schema or path that results are written to");
@@ -29,7 +35,7 @@ public record StoreConfig(
         Settings samples = detailed ? settings.block("samples") : settings.empty("samples");
         StoreConfig config = new StoreConfig(
                 store,
-                enabled ? samples.location("store").orElse(store).child(SAMPLES_TABLE) : null,
+                enabled ? samples.location("store").orElse(store).child(SAMPLES) : null,
                 samples.parsed("limit", Values.integer(1, 10_000)).orElse(100),
                 samples.parsed("keep", Values::duration).orElse(Duration.ofDays(30)),
                 false);
@@ -38,22 +44,22 @@ public record StoreConfig(
     }
 
     public Location metrics() {
-        return location.child("metrics");
+        return location.child(METRICS);
     }
 
     public Location state() {
-        return location.child("state");
+        return location.child(STATE);
     }
 
     public Location audits() {
-        return location.child("audits");
+        return location.child(AUDITS);
     }
 
     /** It holds hashes of keys, so it goes where the samples of keys go. */
     public Location keyIndex() {
         return samples == null
-                ? location.child(KEY_INDEX_TABLE)
-                : new Location(samples.value().replaceFirst(SAMPLES_TABLE + "$", KEY_INDEX_TABLE));
+                ? location.child(KEY_INDEX)
+                : new Location(samples.value().replaceFirst(SAMPLES + "$", KEY_INDEX));
     }
 
     /** Whether writing to the store would touch the given table or its folder. */

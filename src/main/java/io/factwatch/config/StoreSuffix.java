@@ -25,7 +25,7 @@ public final class StoreSuffix {
         Location location = append(store.location(), suffix);
         return new StoreConfig(
                 location,
-                store.samples() == null ? null : location.child("duplicate_keys"),
+                store.samples() == null ? null : location.child(StoreConfig.SAMPLES),
                 store.samplesPerKey(),
                 store.samplesKept(),
                 true);

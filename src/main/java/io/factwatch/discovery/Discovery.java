@@ -140,7 +140,7 @@ public final class Discovery {
         TableState state = store.load(key);
         return opened
                 ? fit(schema, found, state, true)
-                : Fit.kept(schema, found, state).table();
+                : FittedTable.kept(schema, found, state).table();
     }
 
     /** The table with this key or, for a schema, those of its tables that the store knows in another place. */
@@ -174,9 +174,10 @@ public final class Discovery {
 
     /** Whoever opens a table that cannot be read next reports it. */
     private WatchedTable fit(WatchedSchema schema, WatchedTable found, TableState state, boolean mayScan) {
-        return Attempt.of(() -> Fit.to(Snapshot.open(spark, found.config().table()), schema, found, state, mayScan))
+        return Attempt.of(() ->
+                        FittedTable.to(Snapshot.open(spark, found.config().table()), schema, found, state, mayScan))
                 .value()
-                .orElseGet(() -> Fit.kept(schema, found, state))
+                .orElseGet(() -> FittedTable.kept(schema, found, state))
                 .table();
     }
 

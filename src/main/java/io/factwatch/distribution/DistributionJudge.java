@@ -1,7 +1,7 @@
 package io.factwatch.distribution;
 
-import io.factwatch.baseline.Context;
 import io.factwatch.baseline.Sensitivity;
+import io.factwatch.baseline.SeriesContext;
 import io.factwatch.distribution.Reference.Day;
 import java.time.LocalDate;
 import java.time.temporal.IsoFields;
@@ -33,12 +33,13 @@ public final class DistributionJudge {
     private static final int LASTING_WEEKS = 3;
 
     private final NavigableMap<LocalDate, Summary> history;
-    private final Context context;
+    private final SeriesContext context;
     private final Limits limits;
     private final Set<LocalDate> failed;
     private final Set<LocalDate> newLevel;
 
-    private DistributionJudge(NavigableMap<LocalDate, Summary> history, Context context, Sensitivity sensitivity) {
+    private DistributionJudge(
+            NavigableMap<LocalDate, Summary> history, SeriesContext context, Sensitivity sensitivity) {
         this.history = history;
         this.context = context;
         this.limits = new Limits(sensitivity, context.comparisons());
@@ -53,7 +54,7 @@ public final class DistributionJudge {
     public static NavigableMap<LocalDate, DayVerdict> judge(
             NavigableMap<LocalDate, Summary> history,
             Collection<LocalDate> days,
-            Context context,
+            SeriesContext context,
             Sensitivity sensitivity) {
         DistributionJudge judge = new DistributionJudge(history, context, sensitivity);
         NavigableMap<LocalDate, DayVerdict> verdicts = new TreeMap<>();
@@ -136,7 +137,7 @@ public final class DistributionJudge {
     }
 
     /** The days that departed from an accepted level's first day up to its acceptance. They are what it looks like. */
-    private static Set<LocalDate> newLevel(NavigableMap<LocalDate, Summary> history, Context context) {
+    private static Set<LocalDate> newLevel(NavigableMap<LocalDate, Summary> history, SeriesContext context) {
         LocalDate level = context.levelFrom();
         if (level == null) {
             return Set.of();

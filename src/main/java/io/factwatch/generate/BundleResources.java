@@ -51,19 +51,19 @@ final class BundleResources {
         Map<String, Object> run = job("run");
         run.putAll(
                 deployment.trigger() == Deployment.Trigger.TABLE_UPDATE
-                        ? Tree.of(
+                        ? OrderedMaps.of(
                                 "trigger",
-                                Tree.of(
+                                OrderedMaps.of(
                                         "table_update",
-                                        Tree.of(
+                                        OrderedMaps.of(
                                                 "table_names",
                                                 triggerTables(),
                                                 "condition",
                                                 "ANY_UPDATED",
                                                 "wait_after_last_change_seconds",
                                                 300)))
-                        : Tree.of("schedule", schedule(deployment.runAt())));
-        Map<String, Object> jobs = Tree.of("factwatch_run", run);
+                        : OrderedMaps.of("schedule", schedule(deployment.runAt())));
+        Map<String, Object> jobs = OrderedMaps.of("factwatch_run", run);
         if (resolved.entries().stream().anyMatch(WatchedTable::provesKeys)) {
             Map<String, Object> scan = job("scan");
             scan.put("schedule", schedule(deployment.scanAt()));
@@ -81,30 +81,31 @@ final class BundleResources {
                 "--store-suffix=" + STORE_SUFFIX,
                 "--run-id",
                 "{{job.run_id}}");
-        Map<String, Object> task = Tree.of(
+        Map<String, Object> task = OrderedMaps.of(
                 "task_key",
                 command,
                 "spark_jar_task",
-                Tree.of("main_class_name", "io.factwatch.cli.Task", "parameters", parameters));
+                OrderedMaps.of("main_class_name", "io.factwatch.cli.Task", "parameters", parameters));
         List<Object> tasks = new ArrayList<>(List.of(task));
         if (command.equals("run") && deployment.loadJob() != null) {
             tasks.add(
                     0,
-                    Tree.of(
+                    OrderedMaps.of(
                             "task_key",
                             "load",
                             "run_job_task",
-                            Tree.of("job_id", "${resources.jobs." + deployment.loadJob() + ".id}")));
+                            OrderedMaps.of("job_id", "${resources.jobs." + deployment.loadJob() + ".id}")));
             // A load that failed halfway is when the tables most need judging.
-            task.putAll(Tree.of("depends_on", List.of(Tree.of("task_key", "load")), "run_if", "ALL_DONE"));
+            task.putAll(
+                    OrderedMaps.of("depends_on", List.of(OrderedMaps.of("task_key", "load")), "run_if", "ALL_DONE"));
         }
-        Map<String, Object> job = Tree.of(
+        Map<String, Object> job = OrderedMaps.of(
                 "name",
                 "Factwatch " + command,
                 "max_concurrent_runs",
                 1,
                 "queue",
-                Tree.of("enabled", true),
+                OrderedMaps.of("enabled", true),
                 "tasks",
                 tasks);
         if (deployment.compute() == Deployment.Compute.SERVERLESS) {
@@ -113,31 +114,34 @@ final class BundleResources {
             task.put("disable_auto_optimization", true);
             job.put(
                     "environments",
-                    List.of(Tree.of(
+                    List.of(OrderedMaps.of(
                             "environment_key",
                             "factwatch",
                             "spec",
-                            Tree.of(
+                            OrderedMaps.of(
                                     "environment_version",
                                     "4",
                                     "java_dependencies",
                                     List.of(UPLOADS + "factwatch.jar")))));
         } else {
-            task.putAll(Tree.of(
-                    "job_cluster_key", "factwatch", "libraries", List.of(Tree.of("jar", UPLOADS + "factwatch.jar"))));
+            task.putAll(OrderedMaps.of(
+                    "job_cluster_key",
+                    "factwatch",
+                    "libraries",
+                    List.of(OrderedMaps.of("jar", UPLOADS + "factwatch.jar"))));
             job.put(
                     "job_clusters",
-                    List.of(Tree.of(
+                    List.of(OrderedMaps.of(
                             "job_cluster_key",
                             "factwatch",
                             "new_cluster",
-                            Tree.of(
+                            OrderedMaps.of(
                                     "spark_version",
                                     "17.3.x-scala2.13",
                                     "node_type_id",
                                     "${var.node_type_id}",
                                     "autoscale",
-                                    Tree.of("min_workers", 1, "max_workers", 8),
+                                    OrderedMaps.of("min_workers", 1, "max_workers", 8),
                                     "data_security_mode",
                                     "SINGLE_USER"))));
         }
@@ -172,18 +176,18 @@ final class BundleResources {
 
     private Map<String, Object> alert(Alert alert) {
         // A pause_status here would keep development mode from pausing the alert.
-        Map<String, Object> schedule = Tree.of(
+        Map<String, Object> schedule = OrderedMaps.of(
                 "quartz_cron_schedule", deployment.alertsAt(),
                 "timezone_id", deployment.zone().getId());
-        Map<String, Object> notification = Tree.of(
+        Map<String, Object> notification = OrderedMaps.of(
                 "notify_on_ok", true, "retrigger_seconds", SECONDS_PER_DAY, "subscriptions", subscriptions(alert));
-        Map<String, Object> evaluation = Tree.of(
+        Map<String, Object> evaluation = OrderedMaps.of(
                 "source",
-                Tree.of("name", "violations", "display", "violations"),
+                OrderedMaps.of("name", "violations", "display", "violations"),
                 "comparison_operator",
                 "GREATER_THAN",
                 "threshold",
-                Tree.of("value", Tree.of("double_value", 0)),
+                OrderedMaps.of("value", OrderedMaps.of("double_value", 0)),
                 "empty_result_state",
                 "TRIGGERED",
                 "notification",
@@ -192,7 +196,7 @@ final class BundleResources {
                 .replace(
                         resolved.store().metrics().sql(),
                         targetStore.child("metrics").sql());
-        return Tree.of(
+        return OrderedMaps.of(
                 "display_name", "Factwatch: " + alert.title(),
                 "warehouse_id", WAREHOUSE,
                 "schedule", schedule,
@@ -205,9 +209,9 @@ final class BundleResources {
     /** Only workspace users can subscribe, and an owner need not be one. An alert is never left without a subscriber. */
     private static List<Map<String, Object>> subscriptions(Alert alert) {
         return alert.subscribers().isEmpty()
-                ? List.of(Tree.of("user_email", "${var.alert_user}"))
+                ? List.of(OrderedMaps.of("user_email", "${var.alert_user}"))
                 : alert.subscribers().stream()
-                        .map(each -> Tree.of(each.contains("@") ? "user_email" : "destination_id", each))
+                        .map(each -> OrderedMaps.of(each.contains("@") ? "user_email" : "destination_id", each))
                         .toList();
     }
 
@@ -222,7 +226,7 @@ final class BundleResources {
 
     String dashboard(String file) {
         Map<String, Object> dashboard =
-                Tree.of("display_name", "Factwatch", "file_path", "./" + file, "warehouse_id", WAREHOUSE);
+                OrderedMaps.of("display_name", "Factwatch", "file_path", "./" + file, "warehouse_id", WAREHOUSE);
         if (!targetStore.isPath()) {
             List<String> parts = Sql.nameParts(targetStore.value());
             if (parts.size() > 1) {
@@ -230,17 +234,17 @@ final class BundleResources {
             }
             dashboard.put("dataset_schema", parts.get(parts.size() - 1));
         }
-        return yaml("dashboards", Tree.of("factwatch", dashboard));
+        return yaml("dashboards", OrderedMaps.of("factwatch", dashboard));
     }
 
     private Map<String, Object> schedule(String cron) {
-        return Tree.of(
+        return OrderedMaps.of(
                 "quartz_cron_expression", cron, "timezone_id", deployment.zone().getId());
     }
 
     private static String yaml(String kind, Map<String, Object> resources) {
         try {
-            return YAML.writeValueAsString(Tree.of("resources", Tree.of(kind, resources)));
+            return YAML.writeValueAsString(OrderedMaps.of("resources", OrderedMaps.of(kind, resources)));
         } catch (JsonProcessingException e) {
             throw new UncheckedIOException(e);
         }

@@ -54,43 +54,47 @@ final class Dashboard {
                                 List.of("table_name", "health", "blocking", "warnings", "last_run"))),
                 placed(12, 1, filter()),
                 placed(13, 7, chart()));
-        Map<String, Object> page = Tree.of(
+        Map<String, Object> page = OrderedMaps.of(
                 "name", "factwatch",
                 "displayName", "Factwatch",
                 "pageType", "PAGE_TYPE_CANVAS",
                 "layoutVersion", "GRID_V1",
                 "layout", layout);
-        return Json.pretty(Tree.of("datasets", datasets, "pages", List.of(page))) + "\n";
+        return Json.pretty(OrderedMaps.of("datasets", datasets, "pages", List.of(page))) + "\n";
     }
 
     private static Map<String, Object> dataset(String name, String query) {
         List<String> lines = query.lines().map(line -> line + "\n").toList();
-        return Tree.of("name", name, "displayName", name, "queryLines", lines);
+        return OrderedMaps.of("name", name, "displayName", name, "queryLines", lines);
     }
 
     private static Map<String, Object> placed(int top, int height, Map<String, Object> widget) {
-        return Tree.of("position", Tree.of("x", 0, "y", top, "width", WIDTH, "height", height), "widget", widget);
+        return OrderedMaps.of(
+                "position", OrderedMaps.of("x", 0, "y", top, "width", WIDTH, "height", height), "widget", widget);
     }
 
     private static Map<String, Object> table(String dataset, String title, List<String> fields) {
         List<Map<String, Object>> columns =
-                fields.stream().map(field -> Tree.of("fieldName", field)).toList();
+                fields.stream().map(field -> OrderedMaps.of("fieldName", field)).toList();
         return widget(
-                dataset + "_table", query(dataset, fields, true), spec(2, "table", title, Tree.of("columns", columns)));
+                dataset + "_table",
+                query(dataset, fields, true),
+                spec(2, "table", title, OrderedMaps.of("columns", columns)));
     }
 
     private static Map<String, Object> filter() {
-        Map<String, Object> field = Tree.of("fieldName", "metric", "queryName", QUERY);
-        Map<String, Object> spec = spec(2, "filter-single-select", "Metric", Tree.of("fields", List.of(field)));
-        Map<String, Object> values = Tree.of("dataType", "STRING", "values", List.of(Tree.of("value", AUTOMATIC)));
-        spec.put("selection", Tree.of("defaultSelection", Tree.of("values", values)));
+        Map<String, Object> field = OrderedMaps.of("fieldName", "metric", "queryName", QUERY);
+        Map<String, Object> spec = spec(2, "filter-single-select", "Metric", OrderedMaps.of("fields", List.of(field)));
+        Map<String, Object> values =
+                OrderedMaps.of("dataType", "STRING", "values", List.of(OrderedMaps.of("value", AUTOMATIC)));
+        spec.put("selection", OrderedMaps.of("defaultSelection", OrderedMaps.of("values", values)));
         // "All" would draw every metric as one line.
         spec.put("disallowAll", true);
         return widget("pick", query("series", List.of("metric"), false), spec);
     }
 
     private static Map<String, Object> chart() {
-        Map<String, Object> axes = Tree.of(
+        Map<String, Object> axes = OrderedMaps.of(
                 "x", axis("day", "temporal"), "y", axis("value", "quantitative"), "color", axis("line", "categorical"));
         return widget(
                 "band",
@@ -99,22 +103,23 @@ final class Dashboard {
     }
 
     private static Map<String, Object> axis(String field, String scale) {
-        return Tree.of("fieldName", field, "scale", Tree.of("type", scale));
+        return OrderedMaps.of("fieldName", field, "scale", OrderedMaps.of("type", scale));
     }
 
     private static Map<String, Object> widget(String name, Map<String, Object> query, Map<String, Object> spec) {
-        return Tree.of("name", name, "queries", List.of(Tree.of("name", QUERY, "query", query)), "spec", spec);
+        return OrderedMaps.of(
+                "name", name, "queries", List.of(OrderedMaps.of("name", QUERY, "query", query)), "spec", spec);
     }
 
     private static Map<String, Object> query(String dataset, List<String> fields, boolean everyRow) {
         List<Map<String, Object>> selected = fields.stream()
-                .map(field -> Tree.of("name", field, "expression", Sql.identifier(field)))
+                .map(field -> OrderedMaps.of("name", field, "expression", Sql.identifier(field)))
                 .toList();
-        return Tree.of("datasetName", dataset, "fields", selected, "disaggregated", everyRow);
+        return OrderedMaps.of("datasetName", dataset, "fields", selected, "disaggregated", everyRow);
     }
 
     private static Map<String, Object> spec(int version, String type, String title, Map<String, Object> encodings) {
-        Map<String, Object> frame = Tree.of("showTitle", true, "title", title);
-        return Tree.of("version", version, "widgetType", type, "encodings", encodings, "frame", frame);
+        Map<String, Object> frame = OrderedMaps.of("showTitle", true, "title", title);
+        return OrderedMaps.of("version", version, "widgetType", type, "encodings", encodings, "frame", frame);
     }
 }

@@ -156,8 +156,7 @@ public final class Notifier {
         List<String> faults = new ArrayList<>(failed.values());
         // The next job would take a failure that is not among the results for one that has closed.
         if (missing.isEmpty()) {
-            Attempt.of(() -> remember(states, accounts, failed.keySet()))
-                    .failure()
+            Attempt.failureOf(() -> remember(states, accounts, failed.keySet()))
                     .ifPresent(cause -> faults.add(
                             "What the webhooks were told was not stored, so they may hear it again: " + cause));
         }
@@ -205,15 +204,11 @@ public final class Notifier {
 
     private Optional<String> send(Webhook webhook, List<Notice> notices) {
         progress.accept("Telling the webhook " + webhook.name() + " of " + Words.count(notices.size(), "change"));
-        return Attempt.of(() -> {
-                    Courier.USUAL.post(
-                            Addresses.of(webhook), Payload.of(webhook.format()).write(new Digest(notices)));
-                    return true;
-                })
-                .failure();
+        return Attempt.failureOf(() -> WebhookClient.USUAL.post(
+                Addresses.of(webhook), Payload.of(webhook.format()).write(new Digest(notices))));
     }
 
-    private boolean remember(Map<String, TableState> states, List<Account> accounts, Set<Webhook> failed) {
+    private void remember(Map<String, TableState> states, List<Account> accounts, Set<Webhook> failed) {
         List<StateUpdate> updates = new ArrayList<>();
         accounts.stream().collect(groupingBy(Account::table)).forEach((table, own) -> {
             TableState state = Objects.requireNonNull(states.get(table));
@@ -235,6 +230,5 @@ public final class Notifier {
                     Stream.concat(documents, dropped).toList()));
         });
         store.commit(List.of(), updates);
-        return true;
     }
 }

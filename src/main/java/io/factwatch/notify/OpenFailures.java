@@ -31,8 +31,7 @@ final class OpenFailures {
         this.spark = spark;
         this.tables = tables;
         this.now = now;
-        metrics = "(SELECT * FROM " + store.metrics().sql() + " WHERE "
-                + Store.named(tables.stream().map(WatchedTable::key).toList()) + ")";
+        metrics = Store.resultsOf(store, tables.stream().map(WatchedTable::key).toList());
         lastRuns = StoreViews.lastRuns(metrics, StoreViews.clock(now));
     }
 

@@ -35,7 +35,7 @@ public final class Listing {
     public record Entry(String name, Kind kind) {}
 
     private static final int TABLES_AT_ONCE = 8;
-    private static final Pattern STORE_NAME = Pattern.compile("(.*/)?(metrics|state|audits|duplicate_keys)");
+    private static final Pattern STORE_NAME = Pattern.compile("(.*/)?(" + String.join("|", StoreConfig.TABLES) + ")");
 
     private Listing() {}
 

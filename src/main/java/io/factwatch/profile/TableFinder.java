@@ -31,7 +31,6 @@ public final class TableFinder {
         return Listing.namesIn(spark, schema).stream().map(schema::member).toList();
     }
 
-    /** A folder that cannot be listed stays, since opening it as a table says what is wrong with it. */
     private static List<Location> inFolder(SparkSession spark, Location folder) {
         return Listing.of(spark, folder, name -> false, name -> false).stream()
                 .filter(entry ->

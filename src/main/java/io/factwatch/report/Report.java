@@ -49,8 +49,7 @@ public final class Report {
         store.create();
         Discovery discovery = new Discovery(spark, config);
         ResolvedConfig resolved = discovery.known();
-        String metrics =
-                "(SELECT * FROM " + resolved.store().metrics().sql() + " WHERE " + Store.named(resolved.keys()) + ")";
+        String metrics = Store.resultsOf(resolved.store(), resolved.keys());
         // This also sends the JAR to a Spark Connect server, whose executors make the figures.
         Factwatch.of(spark, config);
         Supplier<Map<String, TableState>> states = Parallel.start(() -> store.load(resolved.keys()));

@@ -16,10 +16,10 @@ record OutcomeWriter(Store store, Execution run, Consumer<String> progress) {
 
     Written write(List<TableOutcome> outcomes) {
         SampleKeeper samples = new SampleKeeper(store, run.now());
-        Optional<String> notAdded = attempt(() -> samples.add(outcomes));
-        Optional<String> notExpired = notAdded.or(() -> attempt(() -> samples.expire(outcomes)));
+        Optional<String> notAdded = Attempt.failureOf(() -> samples.add(outcomes));
+        Optional<String> notExpired = notAdded.or(() -> Attempt.failureOf(() -> samples.expire(outcomes)));
         progress.accept("Storing results");
-        Optional<String> notStored = attempt(() -> store.commit(
+        Optional<String> notStored = Attempt.failureOf(() -> store.commit(
                 outcomes.stream()
                         .flatMap(outcome -> outcome.judged().stream())
                         .map(TableOutcome.ResultRow::row)
@@ -52,14 +52,6 @@ record OutcomeWriter(Store store, Execution run, Consumer<String> progress) {
 
     /** For work that no verdict depends on, and that the next run tries again. */
     void bestEffort(String what, Runnable work) {
-        attempt(work).ifPresent(cause -> progress.accept("Could not " + what + ": " + cause));
-    }
-
-    private static Optional<String> attempt(Runnable write) {
-        return Attempt.of(() -> {
-                    write.run();
-                    return true;
-                })
-                .failure();
+        Attempt.failureOf(work).ifPresent(cause -> progress.accept("Could not " + what + ": " + cause));
     }
 }

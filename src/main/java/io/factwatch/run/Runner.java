@@ -11,7 +11,7 @@ import io.factwatch.common.Parallel;
 import io.factwatch.common.UsageException;
 import io.factwatch.config.Policy;
 import io.factwatch.delta.Snapshot;
-import io.factwatch.discovery.Fit;
+import io.factwatch.discovery.FittedTable;
 import io.factwatch.job.RunSummary;
 import io.factwatch.lifecycle.CheckState;
 import io.factwatch.lifecycle.Execution;
@@ -226,11 +226,12 @@ public final class Runner {
         if (schema == null) {
             return judge(watched, table, stored, Optional.empty());
         }
-        Attempt<Fit> fitting = Attempt.of(() -> Fit.to(table.table(), schema, watched, state, true));
+        Attempt<FittedTable> fitting = Attempt.of(() -> FittedTable.to(table.table(), schema, watched, state, true));
         // A state that cannot be read costs only this table's results.
-        Optional<Fit> fit = fitting.value()
-                .or(() -> Attempt.of(() -> Fit.kept(schema, watched, state)).value());
-        WatchedTable fitted = fit.map(Fit::table).orElse(watched);
+        Optional<FittedTable> fit = fitting.value()
+                .or(() -> Attempt.of(() -> FittedTable.kept(schema, watched, state))
+                        .value());
+        WatchedTable fitted = fit.map(FittedTable::table).orElse(watched);
         // A table that cannot be opened fails each check in the usual way.
         TableOutcome outcome = judge(
                 fitted,

@@ -9,6 +9,7 @@ import io.factwatch.job.RunSummary;
 import io.factwatch.lifecycle.Execution;
 import io.factwatch.store.Store;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
@@ -37,16 +38,15 @@ public record SchemaRunner(SparkSession spark, ResolvedConfig config, Execution 
                 : new Runner(spark, found, run, progress).run(keys);
 
         SchemaResults own = new SchemaResults(store, run);
-        Attempt<Boolean> stored = Attempt.of(() -> {
+        Optional<String> notStored = Attempt.failureOf(() -> {
             whole.forEach(roster -> own.add(roster, tables.problems().isEmpty()));
             own.commit();
-            return true;
         });
         return new RunSummary(
                 run.runId(),
                 Stream.concat(tables.results().stream(), own.results().stream()).toList(),
                 tables.stillOpen(),
-                Stream.concat(tables.problems().stream(), stored.failure().stream())
+                Stream.concat(tables.problems().stream(), notStored.stream())
                         .distinct()
                         .toList());
     }

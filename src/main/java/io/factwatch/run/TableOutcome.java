@@ -4,7 +4,7 @@ import io.factwatch.check.ConfiguredCheck;
 import io.factwatch.check.Verdict;
 import io.factwatch.check.config.WatchedTable;
 import io.factwatch.diagnosis.Diagnosis;
-import io.factwatch.discovery.Fit;
+import io.factwatch.discovery.FittedTable;
 import io.factwatch.grain.Suspects;
 import io.factwatch.lifecycle.CheckState;
 import io.factwatch.lifecycle.Settled;
@@ -62,7 +62,7 @@ record TableOutcome(
     }
 
     /** With what its table's guesses add to the results and to the state. */
-    TableOutcome of(Fit fit) {
+    TableOutcome of(FittedTable fit) {
         List<ResultRow> rows = judged.stream()
                 .map(each -> new ResultRow(
                         each.check,

@@ -2,11 +2,10 @@ package io.factwatch.store;
 
 import java.time.Duration;
 import java.util.ConcurrentModificationException;
-import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Repeats a write that lost to another writer. Delta commits nothing on a conflict, so a repeat cannot write twice. */
 final class Conflicts {
@@ -15,7 +14,6 @@ final class Conflicts {
 
     private static final long FIRST_PAUSE_MILLIS = 100;
     private static final long LONGEST_PAUSE_MILLIS = 5_000;
-    private static final int DEEPEST_CAUSE = 20;
 
     /** Spark Connect delivers every conflict as a plain SparkException, whose text has the server's error or class name. */
     private static final Pattern NAMES = Pattern.compile(String.join(
@@ -42,8 +40,7 @@ final class Conflicts {
     }
 
     static boolean isConflict(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .limit(DEEPEST_CAUSE)
+        return ExceptionUtils.getThrowableList(failure).stream()
                 .anyMatch(cause -> cause instanceof ConcurrentModificationException
                         || String.valueOf(cause.getMessage()).lines().limit(1).anyMatch(NAMES.asPredicate()));
     }

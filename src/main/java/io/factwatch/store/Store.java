@@ -55,11 +55,12 @@ public final class Store {
     public Store(SparkSession spark, StoreConfig config) {
         this.spark = spark;
         this.config = config;
-        metrics = new StoreTable(spark, config.metrics(), "metrics", null);
-        state = new StoreTable(spark, config.state(), "state", metrics);
-        audits = new StoreTable(spark, config.audits(), "audits", metrics);
-        keyIndex = new StoreTable(spark, config.keyIndex(), "key_index", metrics);
-        samples = config.samples() == null ? null : new StoreTable(spark, config.samples(), "duplicate_keys", metrics);
+        metrics = new StoreTable(spark, config.metrics(), StoreConfig.METRICS, null);
+        state = new StoreTable(spark, config.state(), StoreConfig.STATE, metrics);
+        audits = new StoreTable(spark, config.audits(), StoreConfig.AUDITS, metrics);
+        keyIndex = new StoreTable(spark, config.keyIndex(), StoreConfig.KEY_INDEX, metrics);
+        samples =
+                config.samples() == null ? null : new StoreTable(spark, config.samples(), StoreConfig.SAMPLES, metrics);
     }
 
     /** Creates what is missing. The state table comes last, so a store that has it is whole. Returns whether it may hold results. */
@@ -78,7 +79,7 @@ public final class Store {
             StoreViews.all(config)
                     .forEach((name, query) -> execute("CREATE VIEW IF NOT EXISTS "
                             + config.location().child(name).sql() + " AS " + query));
-            if (samples != null && config.location().child("duplicate_keys").equals(config.samples())) {
+            if (samples != null && config.location().child(StoreConfig.SAMPLES).equals(config.samples())) {
                 samples.createIfAbsent();
             }
         }
@@ -186,8 +187,7 @@ public final class Store {
     /** The failures that these tables' last runs left open. */
     public List<Failing> openFailures(Collection<String> tables, Instant now) {
         return spark
-                .sql(StoreViews.open(
-                        "(SELECT * FROM " + metrics.sql() + " WHERE " + named(tables) + ")", StoreViews.clock(now)))
+                .sql(StoreViews.open(resultsOf(config, tables), StoreViews.clock(now)))
                 .where("status = 'fail'")
                 .selectExpr(
                         "table_name",
@@ -337,6 +337,11 @@ public final class Store {
             StoredKeyIndex.dropUnused(keyIndex, loaded);
             execute("VACUUM " + keyIndex.sql());
         }
+    }
+
+    /** A subquery for the results of these monitored tables. */
+    public static String resultsOf(StoreConfig store, Collection<String> tables) {
+        return "(SELECT * FROM " + store.metrics().sql() + " WHERE " + named(tables) + ")";
     }
 
     /** The condition for the rows about these monitored tables. */

@@ -189,7 +189,7 @@ class AutoTest {
     @ValueSource(doubles = {0, 1})
     void aFigureThatTurnsFarNoisierIsLearnedAnew(double noiseBefore) {
         Scenario scenario =
-                Scenario.of(Figure.LEVEL, 400, 0, day -> (day < 100 ? noiseBefore : 1000) * random.nextGaussian());
+                Scenario.of(MetricKind.LEVEL, 400, 0, day -> (day < 100 ? noiseBefore : 1000) * random.nextGaussian());
         assertThat(scenario.failures(RULE, 100)).contains(100);
         assertThat(scenario.failures(RULE, 200)).hasSizeLessThanOrEqualTo(4);
     }
@@ -207,7 +207,7 @@ class AutoTest {
 
     @Test
     void judgesAFigureOfEitherSign() {
-        assertThat(Scenario.of(Figure.LEVEL, 150, 0, day -> day == 120 ? -900 : 100 * random.nextGaussian())
+        assertThat(Scenario.of(MetricKind.LEVEL, 150, 0, day -> day == 120 ? -900 : 100 * random.nextGaussian())
                         .failures(RULE, 60))
                 .contains(120)
                 .hasSizeLessThanOrEqualTo(2);

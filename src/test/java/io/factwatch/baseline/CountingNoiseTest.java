@@ -55,7 +55,7 @@ class CountingNoiseTest {
     @ParameterizedTest
     @MethodSource("rules")
     void aMissingSummaryRowIsNoPrecedentForAnother(Rule rule) {
-        assertThat(Scenario.of(Figure.SUM, 90, 1, day -> day == 60 || day == 67 ? 0 : near(500) + 0.5)
+        assertThat(Scenario.of(MetricKind.SUM, 90, 1, day -> day == 60 || day == 67 ? 0 : near(500) + 0.5)
                         .failures(rule, 0))
                 .containsExactly(60, 67);
     }
@@ -82,8 +82,9 @@ class CountingNoiseTest {
         double[] sums =
                 IntStream.range(0, days).mapToDouble(day -> near(101_000)).toArray();
 
-        assertThat(Scenario.of(Figure.SUM, days, rows, day -> sums[day]).last(rule(AUTO)))
-                .isEqualTo(Scenario.of(Figure.SUM, days, 1e6, day -> sums[day]).last(rule(AUTO)));
+        assertThat(Scenario.of(MetricKind.SUM, days, rows, day -> sums[day]).last(rule(AUTO)))
+                .isEqualTo(
+                        Scenario.of(MetricKind.SUM, days, 1e6, day -> sums[day]).last(rule(AUTO)));
     }
 
     @Property(seed = "2", tries = 30)
@@ -131,19 +132,20 @@ class CountingNoiseTest {
 
     @Test
     void aShareOfFixedRowsThatNeverVariedHasNoSamplingNoise() {
-        assertThat(Scenario.of(Figure.SHARE, 70, 1, day -> day == 60 ? 1 : 0).failures(SHARE, 0))
+        assertThat(Scenario.of(MetricKind.SHARE, 70, 1, day -> day == 60 ? 1 : 0)
+                        .failures(SHARE, 0))
                 .containsExactly(60);
-        assertThat(Scenario.of(Figure.SHARE, 150, 10, day -> day < 60 ? 0.1 : 0.3)
+        assertThat(Scenario.of(MetricKind.SHARE, 150, 10, day -> day < 60 ? 0.1 : 0.3)
                         .failures(SHARE, 0))
                 .isEqualTo(range(60, 150));
     }
 
     @Test
     void aShareKeepsItsSamplingNoiseWhereItsRowsOrItsHitsVary() {
-        assertThat(Scenario.over(Figure.SHARE, 61, day -> 6 + 4 * (day % 3), day -> day == 60 ? 0.3 : 0.1)
+        assertThat(Scenario.over(MetricKind.SHARE, 61, day -> 6 + 4 * (day % 3), day -> day == 60 ? 0.3 : 0.1)
                         .failures(SHARE, 0))
                 .isEmpty();
-        assertThat(Scenario.of(Figure.SHARE, 300, 10, day -> day % 40 == 39 ? 0.1 : 0)
+        assertThat(Scenario.of(MetricKind.SHARE, 300, 10, day -> day % 40 == 39 ? 0.1 : 0)
                         .failures(SHARE, 0))
                 .as("the first stray null shows that they occur")
                 .containsExactly(39);

@@ -193,7 +193,7 @@ class DefaultBaselinesTest {
     @MethodSource("rules")
     void negativeSumsAreJudgedLikePositiveOnes(Rule rule) {
         Scenario refunds =
-                Scenario.of(Figure.SUM, 120, 500, day -> -shop(day, random) * (day == 80 ? 2 : day == 100 ? 0 : 1));
+                Scenario.of(MetricKind.SUM, 120, 500, day -> -shop(day, random) * (day == 80 ? 2 : day == 100 ? 0 : 1));
         assertThat(refunds.failures(rule, 0)).containsExactly(80, 100);
         assertThat(refunds.on(80, rule).outcome()).isEqualTo(TOO_LOW);
         assertThat(refunds.on(100, rule).outcome()).isEqualTo(TOO_HIGH);
@@ -202,7 +202,7 @@ class DefaultBaselinesTest {
     @ParameterizedTest
     @MethodSource("rules")
     void aSumThatIsNotANumberFailsAndSpoilsNoOtherDay(Rule rule) {
-        assertThat(Scenario.of(Figure.SUM, 90, 500, day -> day == 60 ? Double.NaN : 100)
+        assertThat(Scenario.of(MetricKind.SUM, 90, 500, day -> day == 60 ? Double.NaN : 100)
                         .failures(rule, 0))
                 .containsExactly(60);
     }

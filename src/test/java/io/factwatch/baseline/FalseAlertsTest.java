@@ -68,7 +68,7 @@ class FalseAlertsTest {
         double logOdds = Math.log(usual / (1 - usual));
         double creep = 0.001 * random.nextGaussian();
         double jitter = 0.04 * (column % 3);
-        Scenario scenario = Scenario.of(Figure.SHARE, 0, 0, day -> 0);
+        Scenario scenario = Scenario.of(MetricKind.SHARE, 0, 0, day -> 0);
         for (int day = 0; day < DAYS; day++) {
             logOdds += creep + 0.005 * random.nextGaussian();
             double share = 1 / (1 + Math.exp(-logOdds - jitter * random.nextGaussian()));

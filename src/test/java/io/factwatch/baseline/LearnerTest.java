@@ -53,7 +53,7 @@ class LearnerTest {
     @ParameterizedTest
     @CsvSource({"LOW, 0.85, 1.37", "MEDIUM, 0.89, 1.25", "HIGH, 0.92, 1.18"})
     void aSteadyTableMayStillMoveALittle(Sensitivity sensitivity, double lower, double upper) {
-        for (Scenario steady : List.of(counts(50, day -> 1e6), Scenario.of(Figure.LEVEL, 50, 0, day -> 1e6))) {
+        for (Scenario steady : List.of(counts(50, day -> 1e6), Scenario.of(MetricKind.LEVEL, 50, 0, day -> 1e6))) {
             Judgement judgement = steady.last(rule(new Auto(sensitivity)));
 
             assertThat(new double[] {judgement.lower() / 1e6, judgement.upper() / 1e6})
@@ -64,7 +64,7 @@ class LearnerTest {
     @Test
     void aFigureVariesByRatiosUnlessItHasCrossedZeroTwice() {
         IntFunction<Judgement> crossing =
-                times -> Scenario.of(Figure.LEVEL, 90, 0, day -> day > 70 && day <= 70 + times ? 5 : -1000)
+                times -> Scenario.of(MetricKind.LEVEL, 90, 0, day -> day > 70 && day <= 70 + times ? 5 : -1000)
                         .last(RULE);
 
         assertThat(crossing.apply(1).lower()).isCloseTo(-1000 * Math.exp(0.223), within(1.0));
@@ -73,14 +73,14 @@ class LearnerTest {
 
     @Test
     void onlyASumOfFewRowsGetsRoomForCountingNoise() {
-        BiFunction<Figure, Integer, Double> lower =
+        BiFunction<MetricKind, Integer, Double> lower =
                 (figure, rows) -> Scenario.over(figure, 50, day -> rows + 5 * (day % 3 - 1), day -> 1000)
                         .last(RULE)
                         .lower();
 
-        assertThat(lower.apply(Figure.SUM, 30)).isBetween(350.0, 450.0);
-        assertThat(lower.apply(Figure.SUM, 500))
-                .isEqualTo(lower.apply(Figure.LEVEL, 30))
+        assertThat(lower.apply(MetricKind.SUM, 30)).isBetween(350.0, 450.0);
+        assertThat(lower.apply(MetricKind.SUM, 500))
+                .isEqualTo(lower.apply(MetricKind.LEVEL, 30))
                 .isGreaterThan(880);
     }
 
@@ -202,7 +202,7 @@ class LearnerTest {
 
     @Test
     void aQuietDayOnANewLevelSaysBoth() {
-        assertThat(Scenario.of(Figure.SUM, 69, 500, day -> day < 60 ? 2.5 : 7.25)
+        assertThat(Scenario.of(MetricKind.SUM, 69, 500, day -> day < 60 ? 2.5 : 7.25)
                         .quiet(feastOn(68))
                         .last(RULE)
                         .note())

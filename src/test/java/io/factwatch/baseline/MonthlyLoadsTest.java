@@ -25,14 +25,14 @@ class MonthlyLoadsTest {
     }
 
     /** The series begins with its first load, as a table's does. */
-    private static Scenario loadedOn(Figure figure, int days, IntPredicate loaded) {
+    private static Scenario loadedOn(MetricKind figure, int days, IntPredicate loaded) {
         int first = IntStream.range(0, days).filter(loaded).findFirst().orElseThrow();
         return Scenario.of(figure, days, 100, day -> loaded.test(day) ? 100 : 0).withoutDaysBefore(date(first));
     }
 
     @Property(seed = "1", tries = 31)
     void nothingIsExpectedBetweenLoadsAndNoLoadAlerts(@ForAll @IntRange(min = 1, max = 31) int dayOfMonth) {
-        for (Figure figure : List.of(Figure.COUNT, Figure.SUM)) {
+        for (MetricKind figure : List.of(MetricKind.COUNT, MetricKind.SUM)) {
             assertThat(loadedOn(figure, 550, day -> isDate(day, dayOfMonth))
                             .judgeAll(RULE)
                             .values())
@@ -50,7 +50,7 @@ class MonthlyLoadsTest {
         int missed = number(first.withDayOfMonth(Math.min(dayOfMonth, first.lengthOfMonth()))
                 .toString());
 
-        assertThat(loadedOn(Figure.COUNT, missed + 4, day -> isDate(day, dayOfMonth) && day != missed)
+        assertThat(loadedOn(MetricKind.COUNT, missed + 4, day -> isDate(day, dayOfMonth) && day != missed)
                         .failures(RULE, 0))
                 .singleElement()
                 .matches(day -> day >= missed && (day == missed || isWeekend(missed) || dayOfMonth >= 28));
@@ -62,26 +62,27 @@ class MonthlyLoadsTest {
         IntPredicate firstWorkingDay = day ->
                 !isWeekend(day) && (isDate(day, 1) || (day % 7 == 0 && date(day).getDayOfMonth() <= 3));
 
-        assertThat(loadedOn(Figure.COUNT, saturday + 4, day -> isDate(day, 1) && day != saturday)
+        assertThat(loadedOn(MetricKind.COUNT, saturday + 4, day -> isDate(day, 1) && day != saturday)
                         .failures(RULE, 0))
                 .containsExactly(saturday);
-        assertThat(loadedOn(Figure.COUNT, 500, firstWorkingDay).failures(RULE, 0))
+        assertThat(loadedOn(MetricKind.COUNT, 500, firstWorkingDay).failures(RULE, 0))
                 .isEmpty();
-        assertThat(loadedOn(Figure.COUNT, saturday + 4, firstWorkingDay.and(day -> day < saturday))
+        assertThat(loadedOn(MetricKind.COUNT, saturday + 4, firstWorkingDay.and(day -> day < saturday))
                         .failures(RULE, 0))
                 .containsExactly(saturday + 2);
     }
 
     @Test
     void twoLoadsDoNotYetMakeTheThirdDue() {
-        assertThat(loadedOn(Figure.COUNT, 95, day -> isDate(day, 1) && day < 80).failures(RULE, 0))
+        assertThat(loadedOn(MetricKind.COUNT, 95, day -> isDate(day, 1) && day < 80)
+                        .failures(RULE, 0))
                 .isEmpty();
     }
 
     @Test
     void aShortLoadAndRowsBetweenLoadsFail() {
         int shortLoad = number("2023-08-01");
-        Scenario scenario = loadedOn(Figure.COUNT, 330, day -> isDate(day, 1))
+        Scenario scenario = loadedOn(MetricKind.COUNT, 330, day -> isDate(day, 1))
                 .put(date(shortLoad), 50, 0)
                 .put(date(shortLoad + 10), 100, 0);
 
@@ -93,14 +94,14 @@ class MonthlyLoadsTest {
     void aTableMayBeLoadedTwiceAMonth() {
         int missed = number("2023-08-15");
 
-        assertThat(loadedOn(Figure.SUM, missed + 3, day -> (isDate(day, 1) || isDate(day, 15)) && day != missed)
+        assertThat(loadedOn(MetricKind.SUM, missed + 3, day -> (isDate(day, 1) || isDate(day, 15)) && day != missed)
                         .failures(RULE, 70))
                 .containsExactly(missed);
     }
 
     @Test
     void aFortnightlyTableIsNotTakenForAMonthlyOne() {
-        assertThat(loadedOn(Figure.COUNT, 200, day -> day % 14 == 7 && day > 30)
+        assertThat(loadedOn(MetricKind.COUNT, 200, day -> day % 14 == 7 && day > 30)
                         .judgeAll(RULE)
                         .values())
                 .noneMatch(judgement -> judgement.comparison().contains("monthly"));

@@ -25,9 +25,9 @@ class RulePropertiesTest {
     }
 
     /** Any size and noise, with empty days, spikes, holidays and sometimes an accepted level. */
-    private static Scenario messy(Figure figure, int days, long seed) {
+    private static Scenario messy(MetricKind figure, int days, long seed) {
         Random random = new Random(seed);
-        double size = figure == Figure.SHARE ? random.nextDouble() : Math.pow(10, 5 * random.nextDouble() - 1);
+        double size = figure == MetricKind.SHARE ? random.nextDouble() : Math.pow(10, 5 * random.nextDouble() - 1);
         double noise = random.nextInt(3) * random.nextDouble() / 2;
         Scenario scenario = Scenario.of(figure, days, 1 + random.nextInt(500), day -> {
                     double value = size * (isWeekend(day) ? 0.5 : 1) * (1 + noise * random.nextGaussian());
@@ -45,7 +45,7 @@ class RulePropertiesTest {
     @Property(seed = "1")
     void theOutcomeFollowsFromTheBounds(
             @ForAll("baselines") Baseline baseline,
-            @ForAll Figure figure,
+            @ForAll MetricKind figure,
             @ForAll Direction direction,
             @ForAll long seed) {
         for (Judgement judgement : messy(figure, 120, seed)
@@ -67,7 +67,7 @@ class RulePropertiesTest {
     @Property(seed = "2")
     void aDayIsJudgedTheSameWithoutTheDaysAfterIt(
             @ForAll("baselines") Baseline baseline,
-            @ForAll Figure figure,
+            @ForAll MetricKind figure,
             @ForAll @IntRange(min = 1, max = 200) int days,
             @ForAll long seed) {
         Scenario longer = messy(figure, 220, seed).levelFrom(150);
@@ -78,7 +78,7 @@ class RulePropertiesTest {
 
     @Property(seed = "3", tries = 40)
     void daysBeyondTheLookbackDoNotMatter(
-            @ForAll("baselines") Baseline baseline, @ForAll Figure figure, @ForAll long seed) {
+            @ForAll("baselines") Baseline baseline, @ForAll MetricKind figure, @ForAll long seed) {
         Rule rule = rule(baseline);
         Scenario scenario = messy(figure, 1500, seed);
         Judgement whole = scenario.last(rule);

@@ -138,7 +138,7 @@ class RuleTest {
 
     @Test
     void aFigureThatIsNotANumberFailsOnWhicheverSideIsLimited() {
-        Scenario broken = Scenario.of(Figure.SUM, 1, 5, day -> Double.NaN);
+        Scenario broken = Scenario.of(MetricKind.SUM, 1, 5, day -> Double.NaN);
 
         assertThat(broken.last(new Rule(new Fixed(), Direction.BOTH, 0, 1.0, null))
                         .outcome())
@@ -163,7 +163,7 @@ class RuleTest {
 
     @Test
     void aLevelOfZeroIsNoEmptyDay() {
-        assertThat(Scenario.of(Figure.LEVEL, 40, 0, day -> day < 39 ? 5 : 0)
+        assertThat(Scenario.of(MetricKind.LEVEL, 40, 0, day -> day < 39 ? 5 : 0)
                         .last(new Rule(SAME_WEEKDAY, Direction.BOTH, 10, null, null))
                         .failed())
                 .isFalse();
@@ -187,7 +187,7 @@ class RuleTest {
         IntToDoubleFunction figures = day -> day < 3 ? 900 + 100 * day : 2000;
 
         assertThat(counts(5, figures).levelFrom(3).last(rule).upper()).isEqualTo(2200);
-        assertThat(Scenario.of(Figure.LEVEL, 5, 0, figures)
+        assertThat(Scenario.of(MetricKind.LEVEL, 5, 0, figures)
                         .levelFrom(3)
                         .last(rule)
                         .upper())
@@ -199,7 +199,7 @@ class RuleTest {
         Series.Point point = new Series.Point(date(0), 1, 1);
 
         assertThatThrownBy(() -> new IndexedSeries(
-                        new Series(Figure.COUNT, List.of(point, point)),
+                        new Series(MetricKind.COUNT, List.of(point, point)),
                         counts(0, day -> 0).history().context()))
                 .hasMessageContaining("2023-01-02 follows 2023-01-02");
     }

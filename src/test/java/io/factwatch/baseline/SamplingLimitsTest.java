@@ -37,7 +37,7 @@ class SamplingLimitsTest {
 
     /** The band of a day of {@code rows} after one day of {@code seen} rows that had {@code share}. */
     private static Band sampled(Band band, double share, double seen, double rows) {
-        IndexedSeries history = Scenario.of(Figure.SHARE, 1, seen, day -> share)
+        IndexedSeries history = Scenario.of(MetricKind.SHARE, 1, seen, day -> share)
                 .put(Scenario.date(1), 0, rows)
                 .history();
         return SamplingLimits.coverSampling(band, history, new int[] {0}, 1, DEVIATIONS);
@@ -46,7 +46,7 @@ class SamplingLimitsTest {
     @ParameterizedTest
     @ValueSource(doubles = {0.7, 4, 6, 25, 60})
     void aSmallCountsBandHoldsExactlyTheLikelyCounts(double mean) {
-        Band band = SamplingLimits.coverCounting(point(mean), Figure.COUNT, mean, DEVIATIONS);
+        Band band = SamplingLimits.coverCounting(point(mean), MetricKind.COUNT, mean, DEVIATIONS);
 
         assertThat(IntStream.range(0, 200).filter(band::holds).toArray())
                 .isEqualTo(IntStream.range(0, 200)
@@ -56,11 +56,11 @@ class SamplingLimitsTest {
 
     @Test
     void aSumVariesAsItsRowsDoAndTheAllowanceFadesAsTheyGrow() {
-        Band rows = SamplingLimits.coverCounting(point(20), Figure.COUNT, 20, DEVIATIONS);
-        Band refunds = SamplingLimits.coverCounting(point(-100), Figure.SUM, 20, DEVIATIONS);
+        Band rows = SamplingLimits.coverCounting(point(20), MetricKind.COUNT, 20, DEVIATIONS);
+        Band refunds = SamplingLimits.coverCounting(point(-100), MetricKind.SUM, 20, DEVIATIONS);
 
         assertThat(List.of(refunds.lower(), refunds.upper())).containsExactly(-5 * rows.upper(), -5 * rows.lower());
-        assertThat(SamplingLimits.coverCounting(point(7), Figure.SUM, 0, DEVIATIONS))
+        assertThat(SamplingLimits.coverCounting(point(7), MetricKind.SUM, 0, DEVIATIONS))
                 .isEqualTo(point(7));
         assertThat(DoubleStream.of(10, 75, 90).map(SamplingLimits::countingWeight))
                 .containsExactly(1.0, 0.5, 0.0);

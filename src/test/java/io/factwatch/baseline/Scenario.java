@@ -21,7 +21,7 @@ final class Scenario {
     static final Baseline SAME_WEEKDAY = new SameWeekday(4, Center.MEDIAN, new Width.Tolerance(0.25, 0.25));
     static final Baseline AUTO = new Auto(Sensitivity.MEDIUM);
 
-    private final Figure figure;
+    private final MetricKind figure;
     private final NavigableMap<LocalDate, Series.Point> points = new TreeMap<>();
     private final Set<LocalDate> failed = new HashSet<>();
     private final Set<LocalDate> accepted = new HashSet<>();
@@ -30,16 +30,16 @@ final class Scenario {
     private @Nullable LocalDate levelFrom;
     private int comparisons = 1;
 
-    private Scenario(Figure figure) {
+    private Scenario(MetricKind figure) {
         this.figure = figure;
     }
 
-    static Scenario of(Figure figure, int days, double rows, IntToDoubleFunction value) {
+    static Scenario of(MetricKind figure, int days, double rows, IntToDoubleFunction value) {
         return over(figure, days, day -> rows, value);
     }
 
     /** A figure over a number of rows that changes from day to day. */
-    static Scenario over(Figure figure, int days, IntToDoubleFunction rows, IntToDoubleFunction value) {
+    static Scenario over(MetricKind figure, int days, IntToDoubleFunction rows, IntToDoubleFunction value) {
         Scenario scenario = new Scenario(figure);
         for (int day = 0; day < days; day++) {
             scenario.put(date(day), value.applyAsDouble(day), rows.applyAsDouble(day));
@@ -49,7 +49,7 @@ final class Scenario {
 
     /** The sum of a table with one row on every day, also where that row holds 0. */
     static Scenario summary(int days, IntToDoubleFunction value) {
-        Scenario scenario = new Scenario(Figure.SUM);
+        Scenario scenario = new Scenario(MetricKind.SUM);
         for (int day = 0; day < days; day++) {
             scenario.points.put(date(day), new Series.Point(date(day), value.applyAsDouble(day), 1));
         }
@@ -57,12 +57,12 @@ final class Scenario {
     }
 
     static Scenario counts(int days, IntToDoubleFunction rows) {
-        return of(Figure.COUNT, days, 0, day -> Math.rint(rows.applyAsDouble(day)));
+        return of(MetricKind.COUNT, days, 0, day -> Math.rint(rows.applyAsDouble(day)));
     }
 
     /** Counts on consecutive Mondays, with no other day known. */
     static Scenario mondays(double... rows) {
-        Scenario scenario = new Scenario(Figure.COUNT);
+        Scenario scenario = new Scenario(MetricKind.COUNT);
         for (int week = 0; week < rows.length; week++) {
             scenario.put(date(7 * week), rows[week], 0);
         }
@@ -103,7 +103,7 @@ final class Scenario {
     }
 
     Scenario put(LocalDate day, double value, double rows) {
-        boolean rowsFollow = figure == Figure.COUNT || (figure == Figure.SUM && value == 0);
+        boolean rowsFollow = figure == MetricKind.COUNT || (figure == MetricKind.SUM && value == 0);
         points.put(day, new Series.Point(day, value, rowsFollow ? value : rows));
         return this;
     }
@@ -155,8 +155,8 @@ final class Scenario {
         return new Series(figure, new ArrayList<>(points.values()));
     }
 
-    private Context context() {
-        return new Context(quietDays, failed, accepted, levelFrom, alerting, comparisons);
+    private SeriesContext context() {
+        return new SeriesContext(quietDays, failed, accepted, levelFrom, alerting, comparisons);
     }
 
     NavigableMap<LocalDate, Judgement> judgeAll(Rule rule) {

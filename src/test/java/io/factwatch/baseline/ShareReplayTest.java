@@ -23,7 +23,7 @@ class ShareReplayTest {
     private static final Rule RULE = new Rule(AUTO, Direction.BOTH, 0.02, null, null);
 
     private static Scenario shares(int days, IntToDoubleFunction share) {
-        return Scenario.of(Figure.SHARE, days, 1000, share);
+        return Scenario.of(MetricKind.SHARE, days, 1000, share);
     }
 
     @Test

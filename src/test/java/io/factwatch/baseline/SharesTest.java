@@ -44,7 +44,7 @@ class SharesTest {
     }
 
     private static Scenario outageFromDay40(int days) {
-        return Scenario.of(Figure.SHARE, days, 10_000, day -> day < 40 ? 0.01 : 0.3);
+        return Scenario.of(MetricKind.SHARE, days, 10_000, day -> day < 40 ? 0.01 : 0.3);
     }
 
     @ParameterizedTest
@@ -77,7 +77,7 @@ class SharesTest {
     void samplingNoiseOverFewRowsSeldomAlerts(Rule rule) {
         for (int rows : new int[] {3, 12, 60}) {
             Scenario scenario = Scenario.of(
-                    Figure.SHARE,
+                    MetricKind.SHARE,
                     365,
                     rows,
                     day -> random.doubles(rows).filter(draw -> draw < 0.1).count() / (double) rows);
@@ -88,21 +88,23 @@ class SharesTest {
     @Test
     void aWeekOfHistoryIsEnoughEvenOverFewRows() {
         Scenario scenario =
-                Scenario.of(Figure.SHARE, 8, 10, day -> day < 7 ? 0 : 1).among(200);
+                Scenario.of(MetricKind.SHARE, 8, 10, day -> day < 7 ? 0 : 1).among(200);
         assertThat(scenario.on(3, LEARNED).outcome()).isEqualTo(NOT_ENOUGH_HISTORY);
         assertThat(scenario.last(LEARNED).outcome()).isEqualTo(TOO_HIGH);
     }
 
     @Test
     void aFlatShareKeepsItsMinimumWidth() {
-        assertThat(Scenario.of(Figure.SHARE, 30, 1e6, day -> 0).last(LEARNED).upper())
+        assertThat(Scenario.of(MetricKind.SHARE, 30, 1e6, day -> 0)
+                        .last(LEARNED)
+                        .upper())
                 .isEqualTo(0.02);
     }
 
     @Test
     void aShareMayHaveAWeeklyRhythm() {
         Scenario scenario = Scenario.of(
-                Figure.SHARE,
+                MetricKind.SHARE,
                 120,
                 10_000,
                 day -> (isWeekend(day) || day == 100 ? 0.3 : 0.05) + 0.004 * random.nextGaussian());
@@ -122,7 +124,7 @@ class SharesTest {
             day[1]++;
         }
         for (int columns : new int[] {1, 18, 200}) {
-            Scenario scenario = Scenario.of(Figure.SHARE, 0, 0, day -> 0).among(columns);
+            Scenario scenario = Scenario.of(MetricKind.SHARE, 0, 0, day -> 0).among(columns);
             nullsAndRows.forEach((day, counts) -> scenario.put(day, counts[0] / counts[1], counts[1]));
             assertThat(scenario.on(number("2011-02-04"), LEARNED).outcome()).isEqualTo(TOO_HIGH);
             assertThat(scenario.judgeAll(LEARNED).values())
@@ -132,7 +134,7 @@ class SharesTest {
     }
 
     private static Scenario shares(int days, IntToDoubleFunction share) {
-        return Scenario.of(Figure.SHARE, days, 1e9, share);
+        return Scenario.of(MetricKind.SHARE, days, 1e9, share);
     }
 
     @ParameterizedTest

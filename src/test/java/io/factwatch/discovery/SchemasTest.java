@@ -195,7 +195,7 @@ class SchemasTest {
         TableState state = TableState.empty("s.t");
         List<TableConfig> fitted = new ArrayList<>();
         for (String table : versions) {
-            Fit fit = Fit.to(
+            FittedTable fit = FittedTable.to(
                     Snapshot.open(Lab.spark(), new Location(lab.path(table).toString())),
                     schema,
                     schema.unfitted("s.t", "t"),

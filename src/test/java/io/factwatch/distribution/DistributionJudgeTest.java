@@ -9,9 +9,9 @@ import static io.factwatch.distribution.SimulatedColumn.departures;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import io.factwatch.baseline.Context;
 import io.factwatch.baseline.QuietDays;
 import io.factwatch.baseline.Sensitivity;
+import io.factwatch.baseline.SeriesContext;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -134,10 +134,11 @@ class DistributionJudgeTest {
         Set<LocalDate> accepted = Set.of(START.plusDays(20), START.plusDays(21), START.plusDays(22));
 
         assertThat(departures(history, among(10))).isEqualTo(range(20, 99));
-        assertThat(departures(history, new Context(QuietDays.NONE, Set.of(), accepted, null, Set.of(), 10)))
+        assertThat(departures(history, new SeriesContext(QuietDays.NONE, Set.of(), accepted, null, Set.of(), 10)))
                 .containsAll(range(23, 99));
         assertThat(departures(
-                        history, new Context(QuietDays.NONE, Set.of(), accepted, START.plusDays(20), Set.of(), 10)))
+                        history,
+                        new SeriesContext(QuietDays.NONE, Set.of(), accepted, START.plusDays(20), Set.of(), 10)))
                 .isEmpty();
     }
 
@@ -150,7 +151,7 @@ class DistributionJudgeTest {
                 .days(35, 1_000);
 
         assertThat(departures(history, among(10))).containsExactly(25, 30);
-        assertThat(departures(history, new Context(holidays, Set.of(), Set.of(), null, Set.of(), 10)))
+        assertThat(departures(history, new SeriesContext(holidays, Set.of(), Set.of(), null, Set.of(), 10)))
                 .containsExactly(30);
     }
 
@@ -184,7 +185,7 @@ class DistributionJudgeTest {
                 .containsExactly(false, true);
     }
 
-    private static DayVerdict verdict(NavigableMap<LocalDate, Summary> history, int day, Context context) {
+    private static DayVerdict verdict(NavigableMap<LocalDate, Summary> history, int day, SeriesContext context) {
         return DistributionJudge.judge(history, List.of(START.plusDays(day)), context, Sensitivity.MEDIUM)
                 .get(START.plusDays(day));
     }

@@ -1,8 +1,8 @@
 package io.factwatch.distribution;
 
-import io.factwatch.baseline.Context;
 import io.factwatch.baseline.QuietDays;
 import io.factwatch.baseline.Sensitivity;
+import io.factwatch.baseline.SeriesContext;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
@@ -117,12 +117,12 @@ interface SimulatedColumn {
         return tally.summary();
     }
 
-    static Context among(int columns) {
-        return new Context(QuietDays.NONE, Set.of(), Set.of(), null, Set.of(), columns);
+    static SeriesContext among(int columns) {
+        return new SeriesContext(QuietDays.NONE, Set.of(), Set.of(), null, Set.of(), columns);
     }
 
     /** The numbers of the days that depart when all are judged. */
-    static List<Integer> departures(NavigableMap<LocalDate, Summary> history, Context context) {
+    static List<Integer> departures(NavigableMap<LocalDate, Summary> history, SeriesContext context) {
         return DistributionJudge.judge(history, history.keySet(), context, Sensitivity.MEDIUM).entrySet().stream()
                 .filter(entry -> entry.getValue() instanceof DayVerdict.Departed)
                 .map(entry -> (int) (entry.getKey().toEpochDay() - START.toEpochDay()))

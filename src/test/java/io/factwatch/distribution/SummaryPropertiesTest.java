@@ -6,9 +6,9 @@ import static io.factwatch.distribution.SimulatedColumn.STATUS;
 import static io.factwatch.distribution.SimulatedColumn.summarize;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.factwatch.baseline.Context;
 import io.factwatch.baseline.Holidays;
 import io.factwatch.baseline.Sensitivity;
+import io.factwatch.baseline.SeriesContext;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.util.HashSet;
@@ -94,7 +94,7 @@ class SummaryPropertiesTest {
                         day -> day >= from && day <= to, 1, value -> (Double) value * factor)
                 .days(75, day -> 200, seed);
         Set<LocalDate> failed = new HashSet<>();
-        Context context = new Context(Holidays.of("US"), failed, Set.of(), null, Set.of(), 10);
+        SeriesContext context = new SeriesContext(Holidays.of("US"), failed, Set.of(), null, Set.of(), 10);
         NavigableMap<LocalDate, DayVerdict> replayed =
                 DistributionJudge.judge(history, history.keySet(), context, Sensitivity.MEDIUM);
 

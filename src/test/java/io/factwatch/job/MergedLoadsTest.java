@@ -7,6 +7,8 @@ import static io.factwatch.testing.Lab.results;
 import static io.factwatch.testing.Lab.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.factwatch.common.Location;
+import io.factwatch.profile.Listing;
 import io.factwatch.testing.Lab;
 import java.nio.file.Path;
 import java.util.List;
@@ -98,6 +100,11 @@ class MergedLoadsTest {
         }
         assertThat(results(merged, "fed", "total").getLast().details().get("read"))
                 .contains("change data feed shows on 7 days");
+
+        assertThat(Listing.of(session, new Location(lab.path("store").toString()), _ -> false, _ -> false))
+                .as("no schema takes the index for a table to watch")
+                .hasSize(3)
+                .allMatch(entry -> entry.kind() == Listing.Kind.STORE);
 
         // The index has to learn the row's new day, or the copy below would be looked for on the old one.
         assertThat(grain(after(6, "UPDATE %s SET d = DATE'" + day(4) + "' WHERE id = 3")))

@@ -2,7 +2,7 @@ package io.factwatch.benchmark.detection;
 
 import io.factwatch.baseline.Auto;
 import io.factwatch.baseline.Center;
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.SameWeekday;
 import io.factwatch.baseline.Sensitivity;
 import io.factwatch.baseline.Width;
@@ -93,7 +93,7 @@ public final class DetectionBenchmark {
         rules.put(FACTWATCH, DEFAULT);
         rules.put(
                 "Factwatch auto, summary table",
-                new FactwatchDetector("sum of one row a day", new Auto(Sensitivity.MEDIUM), Figure.SUM));
+                new FactwatchDetector("sum of one row a day", new Auto(Sensitivity.MEDIUM), MetricKind.SUM));
         return rules;
     }
 

@@ -1,13 +1,13 @@
 package io.factwatch.benchmark.detection;
 
 import io.factwatch.baseline.Baseline;
-import io.factwatch.baseline.Context;
 import io.factwatch.baseline.Direction;
-import io.factwatch.baseline.Figure;
 import io.factwatch.baseline.Holidays;
 import io.factwatch.baseline.Judgement;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.Rule;
 import io.factwatch.baseline.Series;
+import io.factwatch.baseline.SeriesContext;
 import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -24,9 +24,9 @@ import java.util.TreeSet;
  * @param figure {@code COUNT} for the volume of the table itself, and {@code SUM} for the sum of a summary table that
  *     holds each day's count in one row
  */
-record FactwatchDetector(String setting, Baseline baseline, Figure figure) implements Detector {
+record FactwatchDetector(String setting, Baseline baseline, MetricKind figure) implements Detector {
     FactwatchDetector(String setting, Baseline baseline) {
-        this(setting, baseline, Figure.COUNT);
+        this(setting, baseline, MetricKind.COUNT);
     }
 
     @Override
@@ -44,12 +44,12 @@ record FactwatchDetector(String setting, Baseline baseline, Figure figure) imple
         SortedSet<LocalDate> judged = new TreeSet<>();
         for (int index = 0; index < counts.rows().length; index++) {
             double count = counts.rows()[index];
-            points.add(new Series.Point(counts.day(index), count, figure == Figure.SUM ? 1 : count));
+            points.add(new Series.Point(counts.day(index), count, figure == MetricKind.SUM ? 1 : count));
             if (index >= DailyCounts.WARM_UP_DAYS) {
                 judged.add(counts.day(index));
             }
         }
-        Context context = new Context(Holidays.of(counts.country()), Set.of(), Set.of(), null, judged, 1);
+        SeriesContext context = new SeriesContext(Holidays.of(counts.country()), Set.of(), Set.of(), null, judged, 1);
         return new Rule(baseline, Direction.BOTH, 0, null, null).judge(new Series(figure, points), judged, context);
     }
 }

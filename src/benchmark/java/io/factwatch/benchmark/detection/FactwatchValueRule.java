@@ -1,8 +1,8 @@
 package io.factwatch.benchmark.detection;
 
-import io.factwatch.baseline.Context;
 import io.factwatch.baseline.Holidays;
 import io.factwatch.baseline.Sensitivity;
+import io.factwatch.baseline.SeriesContext;
 import io.factwatch.benchmark.detection.RowTable.Values;
 import io.factwatch.common.Words;
 import io.factwatch.distribution.DayVerdict;
@@ -45,7 +45,7 @@ record FactwatchValueRule(Sensitivity sensitivity) implements ValueRule {
             history.put(day, SUMMARIES.computeIfAbsent(table.values(day, column), values -> summarize(values, day)));
         }
         // Every column of the table shares the allowance of false alerts, scored or not.
-        Context context = new Context(
+        SeriesContext context = new SeriesContext(
                 Holidays.of(table.country()),
                 Set.of(),
                 Set.of(),

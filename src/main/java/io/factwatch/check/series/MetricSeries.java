@@ -1,6 +1,6 @@
 package io.factwatch.check.series;
 
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.Series;
 import io.factwatch.check.Verdict;
 import io.factwatch.common.Words;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public record MetricSeries(
         @Nullable String column,
         String segment,
-        Figure figure,
+        MetricKind figure,
         List<Measure> measures,
         Function<History, Values> reader,
         boolean needsRows,
@@ -52,7 +52,7 @@ public record MetricSeries(
         return new MetricSeries(
                 column,
                 segment,
-                Figure.SHARE,
+                MetricKind.SHARE,
                 List.of(all, counted),
                 source -> shareOf(source.series(counted, segment), source.series(all, segment)),
                 true,
@@ -70,7 +70,7 @@ public record MetricSeries(
             History history,
             @Nullable String column,
             String segment,
-            Figure figure,
+            MetricKind figure,
             Measure measure,
             DoubleFunction<String> wording) {
         Measure all = Measure.rows(measure.scope());
@@ -113,6 +113,6 @@ public record MetricSeries(
 
     /** For a share of rows, the measure that counts them. */
     Optional<Measure> counted() {
-        return figure == Figure.SHARE && measures.size() == 2 ? Optional.of(measures.get(1)) : Optional.empty();
+        return figure == MetricKind.SHARE && measures.size() == 2 ? Optional.of(measures.get(1)) : Optional.empty();
     }
 }

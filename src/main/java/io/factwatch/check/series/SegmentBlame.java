@@ -2,7 +2,7 @@ package io.factwatch.check.series;
 
 import static java.util.stream.Collectors.joining;
 
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.Statistics;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.Status;
@@ -97,7 +97,7 @@ public final class SegmentBlame {
         }
         Part part = best.get().part;
         double explained = Math.min(1, best.get().explained);
-        DoubleFunction<String> format = series.figure() == Figure.SHARE ? Words::percent : Words::number;
+        DoubleFunction<String> format = series.figure() == MetricKind.SHARE ? Words::percent : Words::number;
         return verdict.toBuilder()
                 .cause(part.label + " explains " + Words.percent(Math.round(explained * 100) / 100.0)
                         + " of the change, with " + format.apply(part.observed) + " against its usual "
@@ -135,7 +135,7 @@ public final class SegmentBlame {
                     DaySeries amount = history.series(parted.get(1), segment);
                     String label = split.name() + " = " + Scope.lastValue(segment);
                     double weight = median(usualDays, rows::on) / allRows;
-                    if (series.figure() != Figure.SHARE) {
+                    if (series.figure() != MetricKind.SHARE) {
                         double usual = median(usualDays, amount::on);
                         return new Part(label, amount.on(day) - usual, weight, amount.on(day), usual);
                     }

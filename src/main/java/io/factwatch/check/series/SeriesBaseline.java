@@ -3,9 +3,9 @@ package io.factwatch.check.series;
 import static java.util.stream.Collectors.toCollection;
 
 import io.factwatch.baseline.Direction;
-import io.factwatch.baseline.Figure;
 import io.factwatch.baseline.Fixed;
 import io.factwatch.baseline.Judgement;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.Rule;
 import io.factwatch.baseline.Series;
 import io.factwatch.check.CheckContext;
@@ -94,7 +94,7 @@ record SeriesBaseline(MetricSeries series, Rule rule, CheckContext context, int 
     /** An outage so long that the baseline no longer sees any rows before it. */
     boolean isForgottenOutage(MetricSeries.Values now, LocalDate day) {
         LocalDate horizon = day.minusDays(Math.max(OUTAGE_DAYS, rule.lookbackDays()));
-        return series.figure() == Figure.COUNT
+        return series.figure() == MetricKind.COUNT
                 && !(rule.baseline() instanceof Fixed)
                 && rule.direction() != Direction.UP
                 && now.rows().since().isPresent()

@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toSet;
 
-import io.factwatch.baseline.Context;
-import io.factwatch.baseline.Figure;
 import io.factwatch.baseline.Judgement;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.QuietDays;
 import io.factwatch.baseline.Rule;
 import io.factwatch.baseline.Series;
+import io.factwatch.baseline.SeriesContext;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.Coverage;
 import io.factwatch.check.DaysToJudge;
@@ -187,7 +187,7 @@ public final class SeriesJudge {
                     now.rows().lastUpTo(day).map(newest -> "since " + newest).orElse("on any earlier day");
             return Verdict.of(Status.FAIL, opening + ", and none " + last).observed(judgement.observed());
         }
-        Verdict.Builder verdict = Sentences.judged(opening, judgement, series.figure() == Figure.SHARE);
+        Verdict.Builder verdict = Sentences.judged(opening, judgement, series.figure() == MetricKind.SHARE);
         if (!judgement.failed() || judgement.brokeLimit() || context.past().isOpen(series.subject(day))) {
             return verdict;
         }
@@ -216,7 +216,7 @@ public final class SeriesJudge {
             return Verdict.of(
                     Status.NO_DATA,
                     table.key() + " has no rows" + place(series, day)
-                            + (series.figure() == Figure.SHARE ? " to take a share of" : " to measure"));
+                            + (series.figure() == MetricKind.SHARE ? " to take a share of" : " to measure"));
         }
         return Verdict.of(
                         Status.FAIL,
@@ -250,10 +250,10 @@ public final class SeriesJudge {
                 .judge(
                         single,
                         new TreeSet<>(Set.of(day)),
-                        new Context(QuietDays.NONE, Set.of(), Set.of(), null, Set.of(), 1))
+                        new SeriesContext(QuietDays.NONE, Set.of(), Set.of(), null, Set.of(), 1))
                 .firstEntry()
                 .getValue();
-        return Sentences.judged(opening(series, day, value), judgement, series.figure() == Figure.SHARE)
+        return Sentences.judged(opening(series, day, value), judgement, series.figure() == MetricKind.SHARE)
                 .depth(why.depth());
     }
 
@@ -303,7 +303,7 @@ public final class SeriesJudge {
                 .filter(unused -> !verdict.isLow())
                 .ifPresent(counted -> builder.seen(seen(series, counted, List.of(day))));
         return thresholds
-                .escalate(builder, observed, series.figure() == Figure.SHARE ? Words::percent : Words::number)
+                .escalate(builder, observed, series.figure() == MetricKind.SHARE ? Words::percent : Words::number)
                 .build();
     }
 

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toCollection;
 
-import io.factwatch.baseline.Context;
 import io.factwatch.baseline.Sensitivity;
+import io.factwatch.baseline.SeriesContext;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.Coverage;
 import io.factwatch.check.DaysToJudge;
@@ -112,7 +112,7 @@ public final class SummaryJudge {
     }
 
     private NavigableMap<LocalDate, DayVerdict> judge(Summarized.Series series, Set<LocalDate> silent) {
-        Context stored = context.forBaseline(
+        SeriesContext stored = context.forBaseline(
                 series.field().name(),
                 Scope.label(series.segment()),
                 summarized.series().size());
@@ -125,7 +125,7 @@ public final class SummaryJudge {
                 .filter(day -> !series.before().containsKey(day))
                 .forEach(due::add);
         due.removeIf(day -> days.days().containsKey(day) && days.days().get(day).depth() != Coverage.Depth.BASELINE);
-        Context known = new Context(
+        SeriesContext known = new SeriesContext(
                 stored.quietDays(),
                 failed,
                 stored.accepted(),

@@ -2,7 +2,7 @@ package io.factwatch.check.type;
 
 import io.factwatch.baseline.Auto;
 import io.factwatch.baseline.Direction;
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.Rule;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.Findings;
@@ -87,7 +87,7 @@ final class DuplicateRateCheck extends DailyCheck {
         return List.of(new MetricSeries(
                 key.text(),
                 segment,
-                Figure.SHARE,
+                MetricKind.SHARE,
                 figures,
                 unused -> values,
                 true,

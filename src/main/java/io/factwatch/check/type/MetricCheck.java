@@ -2,7 +2,7 @@ package io.factwatch.check.type;
 
 import static org.apache.spark.sql.functions.expr;
 
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.Target;
 import io.factwatch.check.series.DailyCheck;
@@ -54,7 +54,7 @@ final class MetricCheck extends DailyCheck {
                         context.history(),
                         null,
                         segment,
-                        Figure.SUM,
+                        MetricKind.SUM,
                         figures.get(0),
                         number -> config.name() + " at " + (Double.isNaN(number) ? "NULL" : Words.number(number)))
                 .onlyWithRows(GROWING.matcher(value).matches()));

@@ -3,8 +3,8 @@ package io.factwatch.check.type;
 import static org.apache.spark.sql.functions.expr;
 
 import io.factwatch.baseline.Direction;
-import io.factwatch.baseline.Figure;
 import io.factwatch.baseline.Judgement;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.baseline.Rule;
 import io.factwatch.baseline.Series;
 import io.factwatch.check.Check;
@@ -209,7 +209,7 @@ final class RowCountCheck implements Check {
                     opening + ", up from none on " + today.minusDays(period) + ", which no percentage covers");
         } else {
             Judgement judgement = rule.judge(
-                            new Series(Figure.LEVEL, points),
+                            new Series(MetricKind.LEVEL, points),
                             new TreeSet<>(Set.of(today)),
                             context.forBaseline(null, segment, periods.size()))
                     .firstEntry()

@@ -1,6 +1,6 @@
 package io.factwatch.check.type;
 
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.Symptom;
 import io.factwatch.check.Target;
@@ -45,7 +45,7 @@ final class SumCheck extends DailyCheck {
                 context.history(),
                 name,
                 segment,
-                Figure.SUM,
+                MetricKind.SUM,
                 figures.get(0),
                 sum -> "a total " + name + " of " + Words.number(sum)));
     }

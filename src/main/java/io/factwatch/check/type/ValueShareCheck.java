@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.apache.spark.sql.functions.expr;
 
 import io.factwatch.baseline.Direction;
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.Target;
 import io.factwatch.check.Verdict;
@@ -120,7 +120,7 @@ final class ValueShareCheck extends DailyCheck {
                 .map(part -> new MetricSeries(
                         name,
                         part,
-                        Figure.SHARE,
+                        MetricKind.SHARE,
                         List.of(counted),
                         source -> MetricSeries.shareOf(source.series(counted, part), source.series(all, segment)),
                         true,

@@ -1,6 +1,6 @@
 package io.factwatch.check.type;
 
-import io.factwatch.baseline.Figure;
+import io.factwatch.baseline.MetricKind;
 import io.factwatch.check.CheckContext;
 import io.factwatch.check.DaysToJudge;
 import io.factwatch.check.Findings;
@@ -57,7 +57,7 @@ final class VolumeCheck extends DailyCheck {
     protected List<MetricSeries> series(CheckContext context, List<Measure> figures, String segment) {
         Measure rows = Measure.rows(scope(context));
         return List.of(MetricSeries.amount(
-                context.history(), null, segment, Figure.COUNT, rows, count -> Words.count((long) count, "row")));
+                context.history(), null, segment, MetricKind.COUNT, rows, count -> Words.count((long) count, "row")));
     }
 
     @Override
@@ -114,7 +114,7 @@ final class VolumeCheck extends DailyCheck {
         MetricSeries series = new MetricSeries(
                 null,
                 segment,
-                Figure.COUNT,
+                MetricKind.COUNT,
                 List.of(),
                 source -> {
                     DaySeries rows = DaySeries.sum(elapsed.stream()

@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A found table with its checks, and what the store keeps so that its day and key are inferred only once. */
-public record Fit(WatchedTable table, Memory memory) {
+public record FittedTable(WatchedTable table, Memory memory) {
     /**
      * The document in the table's state.
      *
@@ -35,13 +35,14 @@ public record Fit(WatchedTable table, Memory memory) {
     private static final int ENOUGH_ROWS = 1_000;
 
     /** As its last job left it. */
-    public static Fit kept(WatchedSchema schema, WatchedTable found, TableState state) {
+    public static FittedTable kept(WatchedSchema schema, WatchedTable found, TableState state) {
         Memory memory = recall(state);
-        return new Fit(schema.fitted(found, memory.columns), memory);
+        return new FittedTable(schema.fitted(found, memory.columns), memory);
     }
 
     /** To the table as it stands. Rows are read only if it lacks a day or a key, and could have one now. */
-    public static Fit to(Snapshot table, WatchedSchema schema, WatchedTable found, TableState state, boolean mayScan) {
+    public static FittedTable to(
+            Snapshot table, WatchedSchema schema, WatchedTable found, TableState state, boolean mayScan) {
         SchemaConfig config = schema.config();
         Memory memory = recall(state);
         SchemaConfig.Columns columns = choose(table, config, memory.columns, memory.days, memory.keys);
@@ -50,7 +51,7 @@ public record Fit(WatchedTable table, Memory memory) {
         String commit = shape + Json.digest(table.bookmark());
         if ((columns.day() != null && !lacksKey) || memory.sampled.equals(shape) || memory.sampled.equals(commit)) {
             // Whatever goes missing later is looked for, even if the table has had the same columns before.
-            return new Fit(
+            return new FittedTable(
                     schema.fitted(found, columns),
                     new Memory(
                             columns,
@@ -74,7 +75,8 @@ public record Fit(WatchedTable table, Memory memory) {
             }
         }
         columns = choose(table, config, memory.columns, days, keys);
-        return new Fit(schema.fitted(found, columns), new Memory(columns, days, keys, settled ? shape : commit));
+        return new FittedTable(
+                schema.fitted(found, columns), new Memory(columns, days, keys, settled ? shape : commit));
     }
 
     private static Memory recall(TableState state) {

@@ -4,8 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Builds ordered maps, which become YAML and JSON. */
-final class Tree {
-    private Tree() {}
+final class OrderedMaps {
+    private OrderedMaps() {}
 
     /** Keys and values in turn. */
     static Map<String, Object> of(Object... entries) {

@@ -1,7 +1,7 @@
 package io.factwatch.baseline;
 
 /** What kind of number a series holds, which decides how it varies by chance. */
-public enum Figure {
+public enum MetricKind {
     /** Rows: never negative, subject to counting noise, and 0 on an empty day. */
     COUNT,
     /** An amount added up over a day's rows: any sign, and 0 on an empty day. */

@@ -27,8 +27,9 @@ import org.jspecify.annotations.Nullable;
  * @param firstPause before the second attempt, unless the receiver asks for longer; it then doubles
  * @param patience the most that all pauses together may take
  */
-record Courier(Duration timeout, Duration firstPause, Duration patience) {
-    static final Courier USUAL = new Courier(Duration.ofSeconds(10), Duration.ofSeconds(1), Duration.ofSeconds(60));
+record WebhookClient(Duration timeout, Duration firstPause, Duration patience) {
+    static final WebhookClient USUAL =
+            new WebhookClient(Duration.ofSeconds(10), Duration.ofSeconds(1), Duration.ofSeconds(60));
 
     private static final int ATTEMPTS = 3;
 

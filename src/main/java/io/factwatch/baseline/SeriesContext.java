@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param alerting the days whose verdict alerts now; the others are only history being filled in
  * @param comparisons how many learned series the table judges each day, so that false alerts do not add up
  */
-public record Context(
+public record SeriesContext(
         QuietDays quietDays,
         Set<LocalDate> failed,
         Set<LocalDate> accepted,

@@ -13,16 +13,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class CourierTest {
-    private static final Courier QUICK =
-            new Courier(Duration.ofSeconds(5), Duration.ofMillis(1), Duration.ofSeconds(2));
+class WebhookClientTest {
+    private static final WebhookClient QUICK =
+            new WebhookClient(Duration.ofSeconds(5), Duration.ofMillis(1), Duration.ofSeconds(2));
 
     @AutoClose
     private final Receiver receiver = new Receiver();
 
     private final URI address = URI.create(receiver.url());
 
-    CourierTest() throws IOException {}
+    WebhookClientTest() throws IOException {}
 
     @Test
     void itWaitsAsLongAsItIsAskedTo() {
@@ -51,7 +51,8 @@ class CourierTest {
     @Test
     void silenceEndsWithTheTimeout() {
         receiver.answer(new Answer(0));
-        assertThatThrownBy(() -> new Courier(Duration.ofMillis(200), Duration.ZERO, Duration.ZERO).post(address, "{}"))
+        assertThatThrownBy(() ->
+                        new WebhookClient(Duration.ofMillis(200), Duration.ZERO, Duration.ZERO).post(address, "{}"))
                 .hasMessageStartingWith("it did not answer within");
     }
 
@@ -66,8 +67,9 @@ class CourierTest {
     @Test
     void retryAfterMayBeADateOrAnyNumber() {
         Instant now = Instant.parse("2026-03-10T05:00:00Z");
-        assertThat(Courier.retryAfter("Tue, 10 Mar 2026 05:00:42 GMT", now)).hasSeconds(42);
-        assertThat(Courier.retryAfter("0.5", now)).hasSeconds(1);
-        assertThat(Courier.retryAfter("9".repeat(40), now)).hasSeconds(Integer.MAX_VALUE);
+        assertThat(WebhookClient.retryAfter("Tue, 10 Mar 2026 05:00:42 GMT", now))
+                .hasSeconds(42);
+        assertThat(WebhookClient.retryAfter("0.5", now)).hasSeconds(1);
+        assertThat(WebhookClient.retryAfter("9".repeat(40), now)).hasSeconds(Integer.MAX_VALUE);
     }
 }
