@@ -106,9 +106,7 @@ final class RandomTable {
                                 ? sql("DELETE FROM " + dimension + " WHERE id = " + (random.nextBoolean() ? 5 : 9))
                                 : "");
             case 24 -> rebuild(random.nextBoolean() ? "true" : "NOT coalesce(" + some + ", false)");
-            case 25 ->
-                sql("ALTER TABLE %s SET TBLPROPERTIES ('delta.enableChangeDataFeed' = '" + (random.nextInt(4) > 0)
-                        + "')");
+            case 25 -> toggleFeed();
             case 26, 27, 28 ->
                 sql(
                         "MERGE INTO %1$s t USING (SELECT k, max(d) AS d, max(v) AS v, 'new' AS note FROM (SELECT * FROM %1$s WHERE "
@@ -134,7 +132,8 @@ final class RandomTable {
 
     private String rebuild(String kept) {
         String what = sql("CREATE OR REPLACE TABLE %1$s USING delta " + layout
-                + " TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS SELECT * FROM %1$s WHERE " + kept);
+                        + " TBLPROPERTIES ('delta.columnMapping.mode' = 'name') AS SELECT * FROM %1$s WHERE " + kept)
+                + toggleFeed();
         createdAt = version();
         return what;
     }
@@ -159,9 +158,15 @@ final class RandomTable {
                 .skip(Math.max(0, newestDay - 5))
                 .collect(joining(" UNION ALL "));
         return sql(verb + " TABLE %s USING delta " + layout
-                + " TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableDeletionVectors' = '"
-                + random.nextBoolean() + "', 'delta.enableChangeDataFeed' = '" + (random.nextInt(3) > 0) + "') AS "
-                + rows);
+                        + " TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableDeletionVectors' = '"
+                        + random.nextBoolean() + "') AS " + rows)
+                + toggleFeed();
+    }
+
+    /** Delta refuses a feed in the commit that maps a table's columns. */
+    private String toggleFeed() {
+        return sql(
+                "ALTER TABLE %s SET TBLPROPERTIES ('delta.enableChangeDataFeed' = '" + (random.nextInt(4) > 0) + "')");
     }
 
     private String drop() {

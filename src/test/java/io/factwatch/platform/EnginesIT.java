@@ -93,14 +93,14 @@ class EnginesIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"spark3, 17, true, Asia/Kolkata", "spark40, 17, true, UTC", "spark4, 25, false, America/Los_Angeles"})
-    void runsOnClassicSpark(String profile, int release, boolean ansi, String zone) {
+    @CsvSource({"spark3, true, Asia/Kolkata", "spark40, false, America/Los_Angeles"})
+    void runsOnOlderClassicSpark(String profile, boolean ansi, String zone) {
 
         String output = start(
                         folder,
                         Map.of(),
                         java(
-                                release == 17 ? jdk17() : Path.of(System.getProperty("java.home")),
+                                jdk17(),
                                 engine(profile) + ":" + JAR,
                                 withSettings(
                                         List.of(
