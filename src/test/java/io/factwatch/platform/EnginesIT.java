@@ -29,7 +29,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 import picocli.CommandLine.Command;
 
 /** The one packaged JAR on each kind of Spark. */
@@ -92,15 +93,24 @@ class EnginesIT {
                 .allSatisfy(name -> assertThat(output).containsPattern("(?m)^" + name + " (returned|threw)"));
     }
 
+    /** Each takes minutes, and the other tests use the newest Spark, so only {@code -Dengines=all} goes beyond the oldest. */
+    static Stream<Arguments> classicEngines() {
+        return Stream.of(
+                        Arguments.of("spark3", 17, true, "Asia/Kolkata"),
+                        Arguments.of("spark40", 17, true, "UTC"),
+                        Arguments.of("spark4", 25, false, "America/Los_Angeles"))
+                .limit("all".equals(System.getProperty("engines")) ? Long.MAX_VALUE : 1);
+    }
+
     @ParameterizedTest
-    @CsvSource({"spark3, true, Asia/Kolkata", "spark40, false, America/Los_Angeles"})
-    void runsOnOlderClassicSpark(String profile, boolean ansi, String zone) {
+    @MethodSource("classicEngines")
+    void runsOnClassicSpark(String profile, int release, boolean ansi, String zone) {
 
         String output = start(
                         folder,
                         Map.of(),
                         java(
-                                jdk17(),
+                                release == 17 ? jdk17() : Path.of(System.getProperty("java.home")),
                                 engine(profile) + ":" + JAR,
                                 withSettings(
                                         List.of(
