@@ -137,7 +137,7 @@ public record Auditor(
                 .keys();
         return judged.adding(
                 within == 0
-                        ? "none of them is repeated within the batch"
+                        ? "the batch itself repeats no key"
                         : "the batch itself repeats " + Words.count(within, "key"));
     }
 }

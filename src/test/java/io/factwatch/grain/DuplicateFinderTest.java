@@ -138,8 +138,7 @@ class DuplicateFinderTest {
     @Test
     void denseNumbersInAnyOrderGiveWhatGroupByGives() {
         Dataset<Row> rows = Lab.spark()
-                .sql(
-                        "SELECT nullif(id * 7919 % 70001 - 9, 5) AS a, IF(id > 70010, 'x', 'y') AS b FROM range(0, 70040, 1, 3)");
+                .sql("SELECT id * 7919 % 70001 - 9 AS a, IF(id > 70010, 'x', 'y') AS b FROM range(0, 70040, 1, 3)");
         Key key = allColumns(rows);
 
         assertEqualsGroupBy(

@@ -125,10 +125,10 @@ class ShortcutsTest {
 
         assertThat(selected.apply(List.of(new KeyRange(3, 3, 2, false), new KeyRange(10, 14, 9, false))))
                 .isEqualTo(6);
-        assertThat(selected.apply(singles.apply(128))).isEqualTo(128);
-        assertThat(selected.apply(singles.apply(129)))
+        assertThat(selected.apply(singles.apply(129))).isEqualTo(129);
+        assertThat(selected.apply(singles.apply(NumberBitmaps.MOST_REPEATS + 1)))
                 .as("too many become one range")
-                .isEqualTo(257);
+                .isEqualTo(1_000);
     }
 
     @Test

@@ -183,8 +183,8 @@ abstract class RowRuleCheck implements Check {
             return "they have no day";
         }
         return (days.size() == 1
-                        ? "they are dated " + days.get(0)
-                        : "they are dated " + days.get(0) + " to " + days.get(days.size() - 1) + " ("
+                        ? "the affected day is " + days.get(0)
+                        : "the affected days are " + days.get(0) + " to " + days.get(days.size() - 1) + " ("
                                 + Words.count(days.size(), "day") + ")")
                 + (broken.undated() > 0 ? ", and some have none" : "");
     }
