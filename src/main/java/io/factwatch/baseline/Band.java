@@ -34,12 +34,12 @@ record Band(
         return between(Math.min(lower, low), Math.max(upper, high));
     }
 
-    /** This band, reaching at least {@code halfWidth} to either side of the expected value. */
     /** A band without width. */
     static Band at(double expected, String comparison, @Nullable String note) {
         return new Band(expected, expected, expected, comparison, note);
     }
 
+    /** This band, reaching at least {@code halfWidth} to either side of the expected value. */
     Band atLeast(double halfWidth) {
         return expected == null ? this : covering(expected - halfWidth, expected + halfWidth);
     }
