@@ -155,10 +155,10 @@ public final class Cli {
         return this;
     }
 
-    /** How to call this again. A remote's address may hold a token, so no line is written for one. */
+    /** How to call this again. A cluster's address or a setting may hold a token, so no line is written with those. */
     @Nullable
     Launcher launcher(String config, String storeSuffix) {
-        if (task || engine.remote != null) {
+        if (task || !engine.isUsual()) {
             return null;
         }
         return Launcher.of(

@@ -37,4 +37,9 @@ public final class EngineOptions {
             scope = CommandLine.ScopeType.INHERIT,
             description = "The engine's Spark version (default: 4). Spark 3 needs Java 17.")
     int version = 4;
+
+    /** Whether the same command without these options would reach the same tables. */
+    boolean isUsual() {
+        return remote == null && settings.isEmpty() && master.matches("local(\\[.*)?") && version == 4;
+    }
 }

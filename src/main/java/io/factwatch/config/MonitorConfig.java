@@ -1,5 +1,6 @@
 package io.factwatch.config;
 
+import java.io.File;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,6 +16,9 @@ public record MonitorConfig(
         List<SchemaConfig> schemas,
         @Nullable Instant demoClock) {
     public static final int MOST_TABLES = 2_000;
+
+    /** The file that the demo leaves in its folder. */
+    public static final String DEMO_MARK = ".factwatch-demo";
 
     /** Reads what every config has. Each check type then reads its own keys from {@link CheckConfig#settings}. */
     public static MonitorConfig read(ConfigFile file, Problems problems) {
@@ -64,10 +68,11 @@ public record MonitorConfig(
         return new MonitorConfig(store, deployment, List.copyOf(tables), List.copyOf(schemas), demoClock);
     }
 
-    /** The demo's tables lie beside its config. */
+    /** The demo's tables lie beside its config and its mark, which a copy of the config leaves behind. */
     private static boolean isOfDemo(TableConfig table, ConfigFile file) {
-        return Stream.of("raw_orders", "orders", "rates", "stores")
-                .anyMatch(name -> file.location("./" + name).equals(table.table()));
+        return new File(file.location("./" + DEMO_MARK).value()).exists()
+                && Stream.of("raw_orders", "orders", "rates", "stores")
+                        .anyMatch(name -> file.location("./" + name).equals(table.table()));
     }
 
     private static Instant instant(String text) {

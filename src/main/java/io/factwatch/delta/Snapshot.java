@@ -2,6 +2,7 @@ package io.factwatch.delta;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.factwatch.common.Attempt;
 import io.factwatch.common.Errors;
 import io.factwatch.common.FactwatchException;
 import io.factwatch.common.Field;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.spark.sql.Column;
@@ -61,7 +63,7 @@ public final class Snapshot {
         this.pinned = pinned;
         stored = new Version(rows);
         count = stored::count;
-        tinyFiles = pinned ? new TinyFiles(stored, versions::fileCount) : null;
+        tinyFiles = pinned ? new TinyFiles(stored, versions::size) : null;
         large = new Lazy<>(() -> SessionSettings.largeTable(rows.sparkSession()));
         changes = pinned && timeline != null ? new ChangeFinder(location, versions, stored, timeline, today) : null;
         real = null;
@@ -151,14 +153,19 @@ public final class Snapshot {
         return rows;
     }
 
-    /** The rows for one of several passes over all of them. SQL on these cannot use {@code _metadata}. */
-    public Dataset<Row> rowsForWholePass() {
-        return tinyFiles == null ? rows : tinyFiles.gather().orElse(rows);
+    /** Makes one of several passes over all rows. SQL in it cannot use {@code _metadata}. */
+    public <T> T inWholePass(Function<Dataset<Row>, T> pass) {
+        return over(tinyFiles == null ? Optional.empty() : tinyFiles.gather(), pass);
     }
 
     /** The same for a pass over a part, which gains only from what another has kept. */
-    public Dataset<Row> rowsForLaterPass() {
-        return tinyFiles == null ? rows : tinyFiles.gathered().orElse(rows);
+    public <T> T inLaterPass(Function<Dataset<Row>, T> pass) {
+        return over(tinyFiles == null ? Optional.empty() : tinyFiles.gathered(), pass);
+    }
+
+    /** Kept rows are lost with an executor. */
+    private <T> T over(Optional<Dataset<Row>> kept, Function<Dataset<Row>, T> pass) {
+        return kept.flatMap(own -> Attempt.of(() -> pass.apply(own)).value()).orElseGet(() -> pass.apply(rows));
     }
 
     /** The same table at an earlier version. */

@@ -4,7 +4,7 @@ import io.factwatch.common.Attempt;
 import io.factwatch.common.Field;
 import io.factwatch.common.Lazy;
 import java.util.Optional;
-import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
@@ -17,13 +17,17 @@ final class TinyFiles {
     private static final long MOST_ROWS_PER_FILE = 1_000;
     private static final long MOST_VALUES = 100_000_000;
 
+    private static final long MOST_BYTES = 2L << 30;
+
+    record Size(long files, long bytes) {}
+
     private final Version version;
-    private final LongSupplier fileCount;
+    private final Supplier<Size> size;
     private final Lazy<Optional<Dataset<Row>>> kept = new Lazy<>(this::keep);
     private volatile boolean asked;
 
-    TinyFiles(Version version, LongSupplier fileCount) {
-        this.fileCount = fileCount;
+    TinyFiles(Version version, Supplier<Size> size) {
+        this.size = size;
         this.version = version;
     }
 
@@ -44,8 +48,8 @@ final class TinyFiles {
         if (count < FEWEST_FILES || count * Field.all(rows.schema()).size() > MOST_VALUES) {
             return Optional.empty();
         }
-        long files = fileCount.getAsLong();
-        return files < FEWEST_FILES || count / files > MOST_ROWS_PER_FILE
+        Size stored = size.get();
+        return stored.files < FEWEST_FILES || count / stored.files > MOST_ROWS_PER_FILE || stored.bytes > MOST_BYTES
                 ? Optional.empty()
                 // A column that cannot be read must fail only the checks that read it.
                 : Attempt.of(() -> rows.localCheckpoint()).value();

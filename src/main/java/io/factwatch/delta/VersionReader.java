@@ -34,14 +34,14 @@ final class VersionReader {
                 .option("endingVersion", version));
     }
 
-    /** How many files the newest version has, without listing them. Zero where the table will not say. */
-    long fileCount() {
+    /** The files of the newest version, without listing them. None where the table will not say. */
+    TinyFiles.Size size() {
         return Attempt.of(() -> spark.sql("DESCRIBE DETAIL " + table.sql())
                         .collectAsList()
-                        .get(0)
-                        .<Long>getAs("numFiles"))
+                        .get(0))
+                .map(detail -> new TinyFiles.Size(detail.<Long>getAs("numFiles"), detail.<Long>getAs("sizeInBytes")))
                 .value()
-                .orElse(0L);
+                .orElseGet(() -> new TinyFiles.Size(0, 0));
     }
 
     /** Whether the table keeps a change data feed now. */

@@ -4,6 +4,7 @@ import io.factwatch.check.config.ResolvedConfig;
 import io.factwatch.common.Launcher;
 import io.factwatch.common.Templates;
 import io.factwatch.config.ConfigFile;
+import io.factwatch.config.MonitorConfig;
 import io.factwatch.job.AuditOptions;
 import io.factwatch.job.Factwatch;
 import io.factwatch.job.RunSummary;
@@ -103,6 +104,7 @@ public final class Demo {
     /** Its clock stands on the morning after the last night, so that later commands see what the demo saw. */
     static void writeConfig(Path file, int mostNights) throws IOException {
         Instant end = morningAfter(FIRST_NIGHT.plusDays(Math.min(mostNights, SCENES.size()) - 1L));
+        Files.writeString(file.resolveSibling(MonitorConfig.DEMO_MARK), "");
         Files.writeString(file, Templates.fill(Demo.class, "factwatch.conf", Map.of("clock", end.toString())));
     }
 

@@ -39,7 +39,9 @@ public final class Prover {
 
     /** The same in a run that also measures the whole table. */
     public Proof afresh(String reason) {
-        return filter == null ? whole(finder.among(table.rowsForWholePass(), table.count()), reason) : whole(reason);
+        return filter == null
+                ? whole(table.inWholePass(all -> finder.among(all, table.count())), reason)
+                : whole(reason);
     }
 
     private Proof whole(Duplicates found, String reason) {

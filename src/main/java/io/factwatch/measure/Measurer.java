@@ -336,8 +336,17 @@ public final class Measurer {
         boolean plain = readFrom == null
                 && !Sql.isUnstable(day.expression())
                 && measuresOf(groups).stream().noneMatch(Measure::isUnstable);
-        Dataset<Row> rows = (plain ? table.rowsForWholePass() : table.rows()).where(watched(day));
-        scanWithoutZeros(groups, new Read(rows, day.number(), unused -> true, table.isLarge()), table.isLarge());
+        // Faults are noted, not thrown, and one on kept rows may not be the table's.
+        Function<Dataset<Row>, Boolean> settles = rows -> {
+            scanWithoutZeros(
+                    groups,
+                    new Read(rows.where(watched(day)), day.number(), unused -> true, table.isLarge()),
+                    table.isLarge());
+            return rows.equals(table.rows()) || measuresOf(groups).stream().noneMatch(failures::containsKey);
+        };
+        if (!plain || !table.inWholePass(settles)) {
+            settles.apply(table.rows());
+        }
         if (groups.stream().anyMatch(group -> group.contains(Measure.ROWS))) {
             Stream.of(before.stored(Measure.ROWS), taken.getOrDefault(Measure.ROWS, StoredMeasure.EMPTY))
                     .forEach(stored ->

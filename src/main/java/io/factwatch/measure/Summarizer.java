@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
@@ -180,11 +181,14 @@ public record Summarizer(Snapshot table, DayColumn day, Measured measured, Summa
                 request.key(),
                 request.zone());
         boolean plain = !Sql.isUnstable(day.expression()) && !Sql.isUnstable(scope.where());
-        Dataset<Row> rows = (plain ? table.rowsForLaterPass() : table.rows()).where(day.select(Days.numbers(read)));
-        return scope.equals(Scope.ALL)
-                ? scan.run(rows, read.stream().collect(toMap(Days::number, each ->
-                        (long) measured.history().rows().on(each))))
-                : scan.run(rows.where(scope.filter()));
+        Function<Dataset<Row>, SummaryScan.Result> pass = all -> {
+            Dataset<Row> rows = all.where(day.select(Days.numbers(read)));
+            return scope.equals(Scope.ALL)
+                    ? scan.run(rows, read.stream().collect(toMap(Days::number, each ->
+                            (long) measured.history().rows().on(each))))
+                    : scan.run(rows.where(scope.filter()));
+        };
+        return plain ? table.inLaterPass(pass) : pass.apply(table.rows());
     }
 
     private static NavigableMap<LocalDate, Summary> replaced(

@@ -30,6 +30,7 @@ final class Digest {
     /** A command that is cut short may do something else, so a longer one is left out. */
     private static final int LONGEST_COMMAND = 580;
 
+    private static final int TABLES_NAMED = 10;
     private static final int RELATED_SHOWN = 3;
     private static final int LONGEST_OWNER = 200;
     private static final int LONGEST_RUNBOOK = 500;
@@ -104,7 +105,17 @@ final class Digest {
                     .toList());
             int rest = notices.size() - 1 - lines.size();
             if (rest > 0) {
-                lines.add("And " + Words.count(rest, "more related failure") + ".");
+                // They count as told, so a table that is blocked must not go unnamed.
+                List<String> blocked = notices.stream()
+                        .map(Notice::failure)
+                        .filter(failure -> failure.level() == Failure.Level.BLOCK)
+                        .map(Failure::table)
+                        .distinct()
+                        .toList();
+                lines.add("And " + Words.count(rest, "more related failure") + "."
+                        + (blocked.size() > 1
+                                ? " Blocked: " + clip(Words.list(blocked, TABLES_NAMED), LONGEST_HEADLINE) + "."
+                                : ""));
             }
             return lines;
         }

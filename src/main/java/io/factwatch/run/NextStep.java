@@ -35,7 +35,12 @@ record NextStep(TableConfig table, Target target, ConfiguredCheck check, Executi
     }
 
     private Message inShell(Message message, Verdict verdict, Launcher launcher) {
-        String again = launcher.command(run.kind() == JobKind.SCAN ? "scan" : "run", "--table", table.key());
+        Stream<String> narrowing = Stream.concat(
+                Stream.ofNullable(run.day()).map(day -> "--day=" + day),
+                Stream.ofNullable(run.slice()).map(slice -> "--slice=" + slice));
+        String again = launcher.command(
+                run.kind() == JobKind.SCAN ? "scan" : "run",
+                Stream.concat(Stream.of("--table", table.key()), narrowing).toArray(String[]::new));
         if (verdict.status() == Status.ERROR) {
             return message.advising("Fix the cause, then check the table again", again);
         }
@@ -62,6 +67,8 @@ record NextStep(TableConfig table, Target target, ConfiguredCheck check, Executi
         }
         Optional<String> query = check.check()
                 .plainSql()
+                // A query that the user wrote may hold a secret, and this goes to webhooks.
+                .filter(unused -> !check.config().type().equals("sql"))
                 // The plain query is about the day before it is run, and the failure may be about another.
                 .flatMap(plain -> verdict.day() == null
                         ? Optional.of(plain)

@@ -49,8 +49,11 @@ class DemoClockTest {
         Clock real = Clock.systemUTC();
 
         assertThat(lab.config("tables.t.table = ./orders").clock(real)).isSameAs(real);
-        for (String own :
-                List.of("tables.orders.table = gold.orders", "tables.t.table = ./t", "schemas.s.schema = gold")) {
+        for (String own : List.of(
+                "tables.orders.table = gold.orders",
+                "tables.t.table = ./t",
+                "tables.t.table = ./orders",
+                "schemas.s.schema = gold")) {
             assertThatThrownBy(() -> lab.config("demo-clock = \"2026-03-16T05:00:00Z\"\n" + own))
                     .hasMessageContaining("Remove this line to watch tables of your own");
         }
