@@ -28,6 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -336,16 +337,19 @@ public final class Measurer {
         boolean plain = readFrom == null
                 && !Sql.isUnstable(day.expression())
                 && measuresOf(groups).stream().noneMatch(Measure::isUnstable);
-        // Faults are noted, not thrown, and one on kept rows may not be the table's.
-        Function<Dataset<Row>, Boolean> settles = rows -> {
-            scanWithoutZeros(
-                    groups,
-                    new Read(rows.where(watched(day)), day.number(), unused -> true, table.isLarge()),
-                    table.isLarge());
-            return rows.equals(table.rows()) || measuresOf(groups).stream().noneMatch(failures::containsKey);
-        };
-        if (!plain || !table.inWholePass(settles)) {
-            settles.apply(table.rows());
+        Consumer<Dataset<Row>> pass = rows -> scanWithoutZeros(
+                groups,
+                new Read(rows.where(watched(day)), day.number(), unused -> true, table.isLarge()),
+                table.isLarge());
+        boolean settled = plain
+                && table.inWholePass(rows -> {
+                    pass.accept(rows);
+                    // Faults are noted, not thrown, and one on kept rows may not be the table's.
+                    return rows.equals(table.rows())
+                            || measuresOf(groups).stream().noneMatch(failures::containsKey);
+                });
+        if (!settled) {
+            pass.accept(table.rows());
         }
         if (groups.stream().anyMatch(group -> group.contains(Measure.ROWS))) {
             Stream.of(before.stored(Measure.ROWS), taken.getOrDefault(Measure.ROWS, StoredMeasure.EMPTY))
