@@ -137,7 +137,7 @@ public record Auditor(
                 .keys();
         return judged.adding(
                 within == 0
-                        ? "the batch itself repeats no key"
+                        ? "the batch itself repeats no key, so a copy is already in the table"
                         : "the batch itself repeats " + Words.count(within, "key"));
     }
 }
